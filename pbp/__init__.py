@@ -1,0 +1,1 @@
+"""pbp: a play-by-post forum and email engine for tabletop fights."""

@@ -1,0 +1,1 @@
+"""The rules of play. Pure: no web, database, clock or randomness."""

@@ -1,0 +1,28 @@
+"""Who is at the table."""
+
+from datetime import date
+
+from pbp.rules.setup import Fighter
+from pbp.rules.value import Value
+
+
+class Person(Value, frozen=True):
+    id: int
+    name: str
+    is_gm: bool = False
+
+    def runs(self, fighter: Fighter) -> bool:
+        return self.is_gm if fighter.npc else fighter.player == self.id
+
+
+CLOCK = Person(-1, "The clock", is_gm=True)
+"""Posts for deadlines, with a GM's powers."""
+
+
+class Cast(Value, frozen=True):
+    """What the rules may know of the game round a thread."""
+
+    people: tuple[Person, ...]
+    today: date
+    characters: tuple[Fighter, ...] = ()
+    skills: tuple[str, ...] = ()

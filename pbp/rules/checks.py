@@ -1,0 +1,82 @@
+"""Skill checks."""
+
+import re
+from collections.abc import Callable
+
+from pbp.rules.declarations import Segment
+from pbp.rules.dice.rolling import Roller
+from pbp.rules.events import Checked
+from pbp.rules.posting import Posting
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter
+from pbp.rules.words import (
+    fold,
+    names_that_fit,
+    pick,
+    shortened,
+    slip_of,
+    unquoted,
+    whole_name,
+    whole_number,
+)
+
+_AGAINST = re.compile(r"(.*?)[ ,(]*\b(?:vs|versus|against)(?![a-z])\.?:? ?(.*)", re.I)
+
+
+def read_skill(posting: Posting, fighter: Fighter, typed: str) -> str:
+    fight = posting.scene.fight
+    listed = (*(fight.setup.skills if fight else ()), *posting.cast.skills)
+    known = {fold(skill): skill for skill in (*fighter.skills, *listed)}
+    if not unquoted(typed):
+        raise Refusal("Name the skill, like: /check Athletics")
+    # A game with no list takes any skill, so long as it is not a slip for one on the sheet.
+    if listed or names_that_fit(typed, known.values()) or slip_of(fold(typed), known):
+        return pick(typed, known.values(), "skill")
+    return shortened(unquoted(typed)).capitalize()
+
+
+def dice_in(fighter: Fighter, skill: str) -> int:
+    return fighter.skills.get(whole_name(skill, fighter.skills) or skill, 1)
+
+
+def declare_check(posting: Posting, fighter: Fighter, segment: Segment) -> str:
+    found = _AGAINST.fullmatch(segment.line)
+    skill = read_skill(posting, fighter, found[1] if found else segment.line)
+    plan_check(
+        posting, fighter, skill, whole_number(found[2], "The number after vs") if found else None
+    )
+    return skill
+
+
+def plan_check(
+    posting: Posting,
+    fighter: Fighter,
+    skill: str,
+    against: int | None = None,
+    on_success: Callable[[], None] | None = None,
+) -> None:
+    fight, attempt = posting.scene.fight, (fighter.name, skill)
+    difficulty = fight.setup.difficulty if fight else 4
+    if against is not None and against < difficulty:
+        raise Refusal(
+            f"The difficulty here is {difficulty}. A check can ask for more, but not less."
+        )
+    if attempt in posting.skills_tried:
+        raise Refusal(f"{fighter.name} cannot try {skill} twice in one post.")
+    if fight and attempt in fight.failed:
+        raise Refusal(
+            f"{fighter.name} failed at {skill}, and cannot try it again until the world moves."
+        )
+    posting.skills_tried.append(attempt)
+    posting.dice_needed += dice_in(fighter, skill)
+
+    def roll(roller: Roller) -> None:
+        faces = tuple(roller.dice(6) for _ in range(dice_in(fighter, skill)))
+        checked = Checked(fighter.name, skill, faces, against or difficulty)
+        posting.events.append(checked)
+        if checked.success and on_success:
+            on_success()
+        if not checked.success and fight:
+            posting.set_fight(failed=(*posting.fight.failed, attempt))
+
+    posting.rolls.append(roll)

@@ -1,0 +1,211 @@
+"""`/correct`: the GM putting right a number, a fact or a rule, in front of everyone."""
+
+import re
+from collections.abc import Callable
+from typing import get_args
+
+from msgspec.structs import replace
+
+from pbp.rules import lengths
+from pbp.rules.declarations import Segment
+from pbp.rules.duel import standing
+from pbp.rules.duel.meters import METERS, MOST_HEAT, with_side
+from pbp.rules.ending import finish
+from pbp.rules.pool.tracks import track_of
+from pbp.rules.posting import PersonMove, Posting
+from pbp.rules.refusal import Refusal
+from pbp.rules.roster import set_standing
+from pbp.rules.setup import Ruling
+from pbp.rules.soundness import checked
+from pbp.rules.state import Fight, Meter, Result
+from pbp.rules.value import Value
+from pbp.rules.words import fold, names_that_fit, pick, signed, whole_number
+
+
+class Correction(Value, frozen=True):
+    usage: str
+    applies: Callable[[Fight], object]
+    make: Callable[[Posting, str], str]
+    """Makes the change, and tells it."""
+
+
+def corrections_for(fight: Fight) -> dict[str, Correction]:
+    return {
+        what: correction
+        for what, correction in _CORRECTIONS.items()
+        if correction.applies(fight) and (fight.status == "running" or what == "xp")
+    }
+
+
+def _correct(posting: Posting, segment: Segment) -> None:
+    if posting.gamble:
+        raise Refusal(
+            "This post rolls a gamble. Make the correction before it, or in another post."
+        )
+    possible = corrections_for(posting.fight)
+    typed, _, value = segment.line.partition(" ")
+    what = pick(typed, possible, "thing to correct")
+    if not value:
+        raise Refusal(f"Write it as: /correct {what} {possible[what].usage}")
+    posting.tell(f"Corrected: {possible[what].make(posting, value)}")
+    fight = posting.fight
+    if (
+        fight.status == "running"
+        and fight.duel
+        and (winner := standing.winning_side(fight, fight.duel.meter))
+    ):
+        finish(posting, Result("win", winner))
+
+
+def _within(typed: str, what: str, low: int, high: int) -> int:
+    number = whole_number(typed, what)
+    if not low <= number <= high:
+        raise Refusal(f"{what} runs from {low} to {high}, so it cannot be {number}.")
+    return number
+
+
+def _set_meter(posting: Posting, meter: Meter) -> str:
+    posting.set_duel(meter=meter)
+    posting.changes("duel")
+    return standing.meter_in_words(posting.fight, meter)
+
+
+def _meter(posting: Posting, value: str) -> str:
+    at = _within(value, "The meter", *posting.fight.duel_rules.ends)
+    return _set_meter(posting, replace(posting.duel.meter, at=at))
+
+
+def _side_and_number(posting: Posting, value: str) -> tuple[int, str]:
+    typed, _, number = value.rpartition(" ")
+    return posting.fight.sides.index(pick(typed, posting.fight.sides, "side")), number
+
+
+def _tracks(posting: Posting, value: str) -> str:
+    side, number = _side_and_number(posting, value)
+    marks = _within(number, "That track", 0, abs(posting.fight.duel_rules.ends[side]))
+    tracks = with_side(posting.duel.meter.tracks, side, marks)
+    return _set_meter(posting, Meter(tracks[1] - tracks[0], tracks))
+
+
+def _heat(posting: Posting, value: str) -> str:
+    side, number = _side_and_number(posting, value)
+    heat = with_side(posting.duel.meter.heat, side, _within(number, "Heat", 0, MOST_HEAT))
+    return _set_meter(posting, replace(posting.duel.meter, heat=heat))
+
+
+def _control(posting: Posting, value: str) -> str:
+    side = pick(value, posting.fight.sides, "side")
+    if side == posting.duel.control:
+        raise Refusal(f"{side} is already in control.")
+    posting.set_duel(control=side, phase="fact", facts=(), pending=None, open_to_all=False)
+    posting.changes("duel")
+    return f"{side} is in control, and the old facts fall."
+
+
+def _fact(posting: Posting, value: str) -> str:
+    facts = list(posting.duel.facts)
+    typed, _, text = value.partition(" ")
+    place = _within(typed, "The fact’s number", 1, len(facts)) - 1
+    if not text:
+        raise Refusal("Give the fact’s new wording after its number.")
+    facts[place] = replace(facts[place], text=text)
+    posting.set_duel(facts=tuple(facts))
+    posting.changes("duel")
+    return f"fact {place + 1} now reads: {text}"
+
+
+def _range(posting: Posting, value: str) -> str:
+    ends = tuple(int(end) for end in re.findall(r"[+-]?[0-9]{1,6}", fold(value)))
+    if len(ends) != 2:
+        raise Refusal("A range is two numbers, like: /correct range -3 4")
+    setup = checked(
+        replace(posting.fight.setup, duel=replace(posting.fight.duel_rules, range=ends))
+    )
+    posting.set_fight(setup=setup)
+    if standing.winning_side(posting.fight, posting.duel.meter):
+        raise Refusal("That range would end the fight where it stands. Use /winner for that.")
+    return f"the meter runs from {signed(ends[0])} to {signed(ends[1])}."
+
+
+def _ruling(posting: Posting, value: str) -> str:
+    ruling = pick(value, get_args(Ruling), "kind of ruling")
+    posting.set_setup(duel=replace(posting.fight.duel_rules, ruling=ruling))
+    return f"the ruling is now “{ruling}”."
+
+
+def _rotation(posting: Posting, value: str) -> str:
+    pick(value, ["open"], "setting of the rotation")
+    posting.set_duel(open_to_all=True)
+    return f"anyone on the side may make this {posting.duel.phase}."
+
+
+def _status(posting: Posting, value: str) -> str:
+    fight, words = posting.fight, value.split(" ")
+    statuses = ["fresh", *(name for name, _ in fight.pool_rules.ladder)]
+    cuts = [cut for cut in range(1, len(words)) if names_that_fit(" ".join(words[cut:]), statuses)]
+    cut = cuts[0] if cuts else len(words) - 1
+    name = pick(" ".join(words[:cut]), fight.names, "fighter")
+    rung = statuses.index(pick(" ".join(words[cut:]), statuses, "status"))
+    set_standing(posting, name, is_in=rung < track_of(fight.pool_rules).top, rung=rung)
+    return f"{name} is {statuses[rung]}."
+
+
+def _xp(posting: Posting, value: str) -> str:
+    fight = posting.fight
+    typed, _, number = value.rpartition(" ")
+    xp = _within(number, "XP", 0, 1_000_000)
+    if fight.status == "running":
+        if typed:
+            raise Refusal("XP is given at the end. Until then, set everyone’s: /correct xp 2")
+        posting.set_setup(xp=xp)
+        return f"each PC who survives will get {xp} XP."
+    name = pick(typed, [each.name for each in fight.fighters if not each.npc], "PC")
+    posting.set_fight(xp={each: n for each, n in (fight.xp | {name: xp}).items() if n})
+    return f"{name} gets {xp} XP from this fight."
+
+
+def _deadline(posting: Posting, value: str) -> str:
+    if fold(value).rstrip(".") in ("none", "off"):
+        posting.set_setup(deadline=None)
+        return "there is no deadline."
+    length = lengths.in_words(lengths.seconds_in(value))
+    posting.set_setup(deadline=value)
+    return f"the deadline is {length}."
+
+
+def _lateness(posting: Posting, value: str) -> str:
+    choice = pick(value, ["remind", "skip"], "answer to lateness")
+    posting.set_setup(on_deadline=choice)
+    return f"a missed deadline will {choice} whoever is late."
+
+
+def _difficulty(posting: Posting, value: str) -> str:
+    posting.set_setup(difficulty=_within(value, "The difficulty", 1, 100))
+    return f"checks need {posting.fight.setup.difficulty}."
+
+
+def _keeps(fight: Fight, numbers: str) -> bool:
+    return bool(fight.duel) and METERS[fight.duel_rules.meter].by_side == numbers
+
+
+_CORRECTIONS = {
+    "meter": Correction("N", lambda fight: fight.duel and not _keeps(fight, "tracks"), _meter),
+    "tracks": Correction("SIDE N", lambda fight: _keeps(fight, "tracks"), _tracks),
+    "heat": Correction("SIDE N", lambda fight: _keeps(fight, "heat"), _heat),
+    "control": Correction("SIDE", lambda fight: fight.duel, _control),
+    "fact": Correction("N TEXT", lambda fight: fight.duel and fight.duel.facts, _fact),
+    "range": Correction("LOW HIGH", lambda fight: fight.duel, _range),
+    "ruling": Correction("trust|referee|opponent", lambda fight: fight.duel, _ruling),
+    "rotation": Correction(
+        "open", lambda fight: fight.duel and standing.is_rotating(fight, fight.duel), _rotation
+    ),
+    "status": Correction("NAME STATUS", lambda fight: fight.pool, _status),
+    "xp": Correction("[NAME] N", lambda fight: True, _xp),
+    "deadline": Correction("48h|none", lambda fight: True, _deadline),
+    "lateness": Correction("remind|skip", lambda fight: True, _lateness),
+    "difficulty": Correction("N", lambda fight: True, _difficulty),
+}
+
+MOVES = {
+    "correct": PersonMove((), lambda fight, person: None, _correct, statuses=("running", "over"))
+}

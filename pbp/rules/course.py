@@ -1,0 +1,89 @@
+"""The course of a fight in the GM's hands: beginning it, taking a post back, ending it."""
+
+from msgspec.structs import replace
+
+from pbp.rules.declarations import Segment
+from pbp.rules.posting import PersonMove, Posting
+from pbp.rules.refusal import Refusal
+from pbp.rules.state import Duel, Fight, Pool, Result, Step, Wheel
+from pbp.rules.words import listing, pick
+
+
+def begun(fight: Fight) -> Fight:
+    setup = fight.setup
+    tokens = {each.name: each.at for each in fight.fighters if each.at}
+    return Fight(
+        setup,
+        "running",
+        duel=Duel(setup.duel.control or fight.sides[0]) if setup.duel else None,
+        pool=Pool(dict.fromkeys(fight.names, 0)) if setup.pool else None,
+        wheel=Wheel(setup.wheel.segments, setup.wheel.anchor, tokens=tokens)
+        if setup.wheel
+        else None,
+    )
+
+
+def _begin(posting: Posting, segment: Segment) -> None:
+    seated = {person.id for person in posting.cast.people}
+    if empty := [
+        each.name for each in posting.fight.fighters if not each.npc and each.player not in seated
+    ]:
+        raise Refusal(f"Nobody plays {listing(empty)} yet. Choose a player in the set-up first.")
+    posting.set_scene(fight=begun(posting.fight))
+    posting.changes("duel", "round", "turn")
+    posting.tell("The fight begins.")
+
+
+def _undo(posting: Posting, segment: Segment) -> None:
+    if set(posting.moves) - {"undo"}:
+        raise Refusal("/undo comes before any other move in its post.")
+    if not posting.scene.head:
+        raise Refusal("No post has moved this fight, so there is nothing to undo.")
+    undone = [_step_back(posting)]
+    # The posts that only gave orders for an undone round go with it: their orders are cleared.
+    while (head := posting.scene.head) and _gave_only_seen_orders(posting, posting.past.step(head)):
+        undone.append(_step_back(posting))
+    posting.step = Step(posting.fight, posting.scene.head)
+    posting.changes("undo", "fight")
+    posts = listing([f"#{number}" for number in sorted(undone)])
+    posting.tell(f"The GM took back {posts}. Any dice there are void, and are never used again.")
+
+
+def _step_back(posting: Posting) -> int:
+    number = posting.scene.head
+    step = posting.past.step(number)
+    posting.voids |= {number: True} | dict.fromkeys(step.took_back, False)
+    posting.set_scene(fight=_without_seen_orders(posting, step.before), head=step.previous)
+    return number
+
+
+def _without_seen_orders(posting: Posting, fight: Fight) -> Fight:
+    # Only the steps of a round that was rolled come at or before `orders_seen`.
+    if not fight.pool or posting.scene.head > posting.scene.orders_seen:
+        return fight
+    return replace(fight, pool=replace(fight.pool, orders={}, sealed=()), timed_out=())
+
+
+def _gave_only_seen_orders(posting: Posting, step: Step) -> bool:
+    was_seen = bool(posting.fight.pool) and posting.scene.head <= posting.scene.orders_seen
+    return (
+        was_seen
+        and step.gave_orders
+        and _without_seen_orders(posting, step.before) == posting.fight
+    )
+
+
+def _end(posting: Posting, segment: Segment) -> None:
+    posting.ending = posting.ending or Result("ended")
+
+
+def _winner(posting: Posting, segment: Segment) -> None:
+    posting.ending = Result("win", pick(segment.line, posting.fight.sides, "side"))
+
+
+MOVES = {
+    "begin": PersonMove((), lambda fight, person: None, _begin, statuses=("setup",)),
+    "undo": PersonMove(("fight",), lambda fight, person: None, _undo, statuses=("running", "over")),
+    "end": PersonMove((), lambda fight, person: None, _end),
+    "winner": PersonMove((), lambda fight, person: None, _winner),
+}

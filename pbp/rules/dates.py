@@ -1,0 +1,48 @@
+"""The day that someone means by "Friday", "12 March" or "2027-03-12"."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import fold, quoted
+
+_EXAMPLES = "Write a day like Friday, 12 March or 2027-03-12."
+
+
+def read_day(typed: str, today: date) -> date:
+    text = re.sub(r"^(next|this|on|the) (?!week|month)", "", fold(typed).strip(" .,!"))
+    days = sorted(_readings(text, today)) if 0 < len(text) <= 40 else []
+    if not days:
+        raise Refusal(f"{quoted(typed)} is not a date. {_EXAMPLES}")
+    if len(days) > 1:
+        first, second = (f"{day.day} {day:%B}" for day in days)
+        raise Refusal(f"{quoted(typed)} could be {first} or {second}. Write the month's name.")
+    if not today < days[0] <= today + timedelta(days=366):
+        raise Refusal(f"{day_in_words(days[0])} is not in the coming year. {_EXAMPLES}")
+    return days[0]
+
+
+def day_in_words(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def _readings(text: str, today: date) -> set[date]:
+    import dateparser  # Slow to load, and seldom needed.
+
+    found = (
+        dateparser.parse(
+            text,
+            languages=["en"],
+            settings={
+                "DATE_ORDER": order,
+                "PREFER_DATES_FROM": "future",
+                "PREFER_DAY_OF_MONTH": "first",
+                "RELATIVE_BASE": datetime.combine(today, time(12)),
+            },
+        )
+        for order in (("YMD",) if re.match(r"\d{4}", text) else ("DMY", "MDY"))
+    )
+    days = {moment.date() for moment in found if moment}
+    return {day for day in days if today < day <= today + timedelta(days=366)} or set(
+        sorted(days)[:1]
+    )

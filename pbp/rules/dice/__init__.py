@@ -1,0 +1,1 @@
+"""Dice: their notation, and the sealed seeds that they come from."""

@@ -1,0 +1,67 @@
+"""The roll log, and checking one without trusting whoever wrote it."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from pbp.rules.dice.notation import MOST_SIDES
+from pbp.rules.dice.seeds import SEED_BYTES, Die, SeededDice, seal_of
+
+
+class LoggedDraw(msgspec.Struct, frozen=True, kw_only=True):
+    """`seed` and `dice` are null while the draw is hidden from the reader."""
+
+    number: int
+    post: int | None = None
+    purpose: str | None = None
+    seal: str
+    seed: str | None
+    void: bool = False
+    dice: list[Die] | None
+
+
+class RollLog(msgspec.Struct, frozen=True):
+    draws: list[LoggedDraw]
+    next_seal: str
+
+
+def first_fault(log: RollLog, kept_seals: Iterable[str] = ()) -> str | None:
+    """What is wrong with the log, or None if it is sound and holds every seal that was kept."""
+    seals: dict[str, int] = {}
+    for number, draw in enumerate(log.draws, 1):
+        if draw.number != number:
+            return f"Draw {number} is missing: draw {draw.number} stands in its place."
+        if fault := _fault_in(draw):
+            return f"Draw {number} is wrong: {fault}."
+        if (earlier := seals.setdefault(draw.seal.lower(), number)) != number:
+            return f"Draw {number} is wrong: it uses the seed of draw {earlier} again."
+    following = len(log.draws) + 1
+    if (earlier := seals.setdefault(log.next_seal.lower(), following)) != following:
+        return f"Draw {following} is wrong: it is sealed with the spent seed of draw {earlier}."
+    for seal in kept_seals:
+        if seal.lower() not in seals:
+            return (
+                f"The log does not hold the seal {seal}: a draw was rewritten, "
+                f"or the log is cut short and draw {following} is missing."
+            )
+    return None
+
+
+def _fault_in(draw: LoggedDraw) -> str | None:
+    if draw.seed is None:
+        return "it shows dice but no seed" if draw.dice else None
+    try:
+        seed = bytes.fromhex(draw.seed)
+    except ValueError:
+        return "its seed is not hexadecimal"
+    if len(seed) != SEED_BYTES or seal_of(seed) != draw.seal.lower():
+        return "its seed does not match its seal"
+    if not draw.dice:
+        return "it shows a seed but no dice"
+    roll = SeededDice(seed)
+    for place, die in enumerate(draw.dice, 1):
+        if not 1 <= die.sides <= MOST_SIDES:
+            return f"die {place} has {die.sides} sides"
+        if (face := roll(die.sides)) != die.face:
+            return f"die {place} (a d{die.sides}) shows {die.face}, but the seed gives {face}"
+    return None

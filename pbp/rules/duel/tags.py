@@ -1,0 +1,112 @@
+"""The tags that raise and lower a gamble's chance, and reading them out of its text."""
+
+import re
+
+from pbp.rules.declarations import Segment
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import DuelRules
+from pbp.rules.words import MINUS, fold, nearest, one_line, quoted, slip_of
+
+MEANINGS = {
+    "+unexpected": "takes the enemy by surprise",
+    "+weakness": "exploits a weakness of theirs",
+    "+strength": "draws on your own advantage",
+    "+environment": "makes use of the surroundings",
+    "+reversal": "turns their technique against them",
+    "-predictable": "is easy to see coming",
+    "-countered": "meets a prepared defence",
+    "-repeated": "resembles an earlier one",
+    "-hindered": "is hampered by the surroundings",
+    "-risky": "is unusually dangerous",
+}
+RISKY = "-risky"
+WORD = r"[^\W\d_][\w\u0300-\u036f]*+"
+
+# A minus inside a word is a hyphen ("his—weakness"), and one after it a dash ("-almost-").
+_RUN = re.compile(rf"(?:\+|(?<![\w-])-){WORD}(?:[+-]{WORD})*+(?!-)")
+_SIGNED = re.compile(rf"([+-])({WORD})")
+_SPACED = re.compile(rf"(\+|(?<![\w-])-)\s++({WORD})")
+_FILLER = " \t\n\u00a0,.;:!()[]{}"
+_ONLY_TAGS_FOLLOW = re.compile(r"[\s,.;)\]]*+(?:$|[+-])")
+_GAP = "\1"
+
+
+def tags_of(rules: DuelRules) -> list[str]:
+    own = [f"{'+' if value > 0 else '-'}{name}" for name, value in rules.modifiers.items()]
+    return [*MEANINGS, *own]
+
+
+def chance_with(tags: tuple[str, ...]) -> int:
+    return max(1, min(9, 5 + sum(1 if tag[0] == "+" else -1 for tag in tags)))
+
+
+def split_tags(segment: Segment, rules: DuelRules) -> tuple[str, tuple[str, ...]]:
+    """A gamble's own words, and the tags that it claims."""
+    known, live = _by_word(rules), segment.live.translate(MINUS)
+    _refuse_spaced(live, known)
+    tags: list[str] = []
+    pieces, done = [], 0
+    for run in _RUN.finditer(live):
+        signed = _SIGNED.findall(run[0])
+        if any(fold(word) in known or slip_of(fold(word), known) for _, word in signed[:1]):
+            tags += [_tag(sign, word, known) for sign, word in signed]
+            pieces.append(segment.text[done : run.start()])
+            done = run.end()
+    return _closed_up(_GAP.join([*pieces, segment.text[done:]])), tuple(dict.fromkeys(tags))
+
+
+def ruled_tags(segment: Segment, rules: DuelRules) -> tuple[str, ...] | None:
+    """The tags of a ruling, which holds nothing else. None if it names none at all."""
+    if fold(segment.text).strip(_FILLER) == "none":
+        return ()
+    words, tags = split_tags(segment, rules)
+    if strays := [word for word in words.split() if word.strip(_FILLER) not in ("", "and")]:
+        raise Refusal(
+            f"/{segment.verb} takes only tags, or “none”, and {quoted(strays[0])} is not one. "
+            f"Did you mean {nearest(strays[0], tags_of(rules))[0]}? Put remarks on another line."
+        )
+    return tags or None
+
+
+def stray_tags(segment: Segment, rules: DuelRules) -> str | None:
+    """A line that is nothing but tags, which its writer must have meant for a gamble."""
+    known = _by_word(rules)
+    for line in segment.live.translate(MINUS).split("\n"):
+        joined = re.sub(r"\+\s+", "+", line)
+        words = [fold(word) for _, word in _SIGNED.findall(joined)]
+        if not words or _SIGNED.sub("", joined).strip(_FILLER):
+            continue
+        if any(word in known or slip_of(word, known) for word in words):
+            return line
+    return None
+
+
+def _by_word(rules: DuelRules) -> dict[str, str]:
+    return {fold(tag[1:]): tag for tag in tags_of(rules)}
+
+
+def _tag(sign: str, word: str, known: dict[str, str]) -> str:
+    tag = known.get(fold(word))
+    if tag is None:
+        meant = known[nearest(word, known)[0]]
+        raise Refusal(f"{quoted(sign + word)} is not a tag. Did you mean {meant}?")
+    if tag[0] != sign:
+        raise Refusal(f"{sign}{word} has the wrong sign. Did you mean {tag}?")
+    return tag
+
+
+def _refuse_spaced(live: str, known: dict[str, str]) -> None:
+    for found in _SPACED.finditer(live):
+        tag = known.get(fold(found[2]))
+        # In the middle of a sentence a spaced minus is a dash: "I jump - risky, but worth it".
+        is_last = tag and tag[0] == "-" and _ONLY_TAGS_FOLLOW.match(live, found.end())
+        if tag and (found[1] == "+" or is_last):
+            raise Refusal(f"{quoted(found[0])} has a space after its sign. Did you mean {tag}?")
+
+
+def _closed_up(text: str) -> str:
+    """Text with the gaps that its tags left closed, along with their commas and brackets."""
+    text = re.sub(f"{_GAP}(?:[ ,;]*+{_GAP})*+", _GAP, one_line(text))
+    text = re.sub(rf"[(\[{{] ?{_GAP}[ ,.]*+[)\]}}]", _GAP, text)
+    text = re.sub(rf"(?<=[.!?…]) ?{_GAP}[ ,.;]*+$|[,;:]? ?{_GAP}[ ,;]*+$", "", text)
+    return re.sub(f" ?{_GAP}", "", text).strip().removeprefix(".") if _GAP in text else text.strip()

@@ -1,0 +1,50 @@
+"""How a fight ends, and who gains by it."""
+
+from pbp.rules.posting import Posting
+from pbp.rules.setup import Fighter
+from pbp.rules.state import Fight, Result
+from pbp.rules.words import listing
+
+_ENDINGS = {
+    "withdrawn": "The fight ends safely, with no winner.",
+    "mutual": "Nobody is left standing.",
+    "ended": "The GM has ended the fight.",
+}
+
+
+def finish(posting: Posting, result: Result) -> None:
+    posting.set_fight(status="over", result=result)
+    fight = posting.fight
+    survivors = [each.name for each in fight.fighters if not each.npc and not is_dead(fight, each)]
+    posting.set_fight(xp=dict.fromkeys(survivors, fight.setup.xp) if fight.setup.xp else {})
+    posting.tell(result_in_words(result), "result")
+    for side in losers(fight):
+        if stakes := fight.setup.sides[side].stakes:
+            posting.tell(f"The stakes for {side}: {stakes}")
+    if dead := [each.name for each in fight.fighters if is_dead(fight, each)]:
+        posting.tell(f"{listing(dead)} did not survive.")
+    if posting.fight.xp:
+        posting.tell(f"{fight.setup.xp} XP for {listing(survivors)}.")
+
+
+def last_side_standing(fight: Fight) -> Result | None:
+    """The result, if a duel or pool fight has no more than one side left in it."""
+    sides = {fighter.side for fighter in fight.still_in()}
+    if len(sides) > 1 or not (fight.duel or fight.pool):
+        return None
+    return Result("win", sides.pop()) if sides else Result("mutual")
+
+
+def losers(fight: Fight) -> list[str]:
+    if not fight.result or fight.result.kind not in ("win", "mutual"):
+        return []
+    return [side for side in fight.sides if side != fight.result.winner]
+
+
+def is_dead(fight: Fight, fighter: Fighter) -> bool:
+    beaten = fighter.name in fight.out or fighter.side in losers(fight)
+    return beaten and fight.setup.sides[fighter.side].lethal
+
+
+def result_in_words(result: Result) -> str:
+    return f"Victory for {result.winner}." if result.winner else _ENDINGS[result.kind]

@@ -1,0 +1,204 @@
+"""The one way in which a post changes a thread: `check` with no dice, then `settle` with them."""
+
+from msgspec.structs import replace
+
+from pbp.rules import talk
+from pbp.rules.declarations import Segment
+from pbp.rules.dice.notation import MOST_DICE
+from pbp.rules.dice.rolling import Roller
+from pbp.rules.dice.seeds import Dice
+from pbp.rules.duel.gambles import roll_gamble
+from pbp.rules.duel.tags import stray_tags
+from pbp.rules.ending import finish, last_side_standing
+from pbp.rules.moves import MOVES, advice, calls_round, why_not
+from pbp.rules.pool import rounds
+from pbp.rules.posting import PersonMove, Posting
+from pbp.rules.refusal import Refusal, Stale
+from pbp.rules.setup import Fighter
+from pbp.rules.state import Scene, Situation, Step
+from pbp.rules.turns import duties
+from pbp.rules.wheel import turning
+from pbp.rules.words import listing, quoted
+
+_WHAT_CHANGED: dict[Situation, str] = {
+    "undo": "the GM took something back",
+    "duel": "the duel moved on",
+    "round": "the round was rolled",
+    "turn": "the Turn changed",
+    "fight": "the fight moved on",
+}
+_SIDE_MOVES = ("fact", "gamble", "comeback", "then", "withdraw")
+_TAKES_TAGS = {"gamble", "comeback", "allow", "amend"}
+_FOR_ALL_TO_SEE = ("pause", "resume", "away", "back")
+
+
+def check(
+    posting: Posting, segments: list[Segment], seen: int | None = None, speaker: str | None = None
+) -> None:
+    """Apply every declaration in order, or refuse. `seen` is the last post that its writer saw."""
+    before = posting.scene
+    try:
+        _check_company(before, segments)
+        _check_fresh(before, segments, seen)
+        if before.fight:
+            posting.step = Step(before.fight, before.head)
+        if speaker:
+            talk.speak_as(posting, speaker)
+        for posting.place, segment in enumerate(segments):
+            _declare(posting, segment)
+        if posting.dice_needed > MOST_DICE:
+            raise Refusal(
+                f"This post rolls {posting.dice_needed:,} dice, and the limit is {MOST_DICE:,}."
+            )
+    except Refusal as refusal:
+        if not any(_is_move(before, segment) for segment in segments):
+            raise
+        raise type(refusal)(f"{refusal} {advice(before, posting.poster)}".strip()) from None
+
+
+def settle(posting: Posting, dice: Dice) -> None:
+    """Roll what the check left to be rolled, and see where that leaves the fight. Never refuses."""
+    roller = Roller(dice, spare=MOST_DICE - posting.dice_needed)
+    for roll in posting.rolls:
+        roll(roller)
+    asked = posting.scene.asked
+    posting.set_scene(asked={who: post for who, post in asked.items() if who != posting.poster.id})
+    if set(posting.moves) - {"undo", "outcome"}:
+        _settle_fight(posting, dice)
+        _record_step(posting)
+    else:
+        posting.step = None
+
+
+def _is_move(scene: Scene, segment: Segment) -> bool:
+    if segment.verb == "check":
+        return scene.fight is not None
+    return segment.verb in MOVES or segment.verb in talk.GM_ONLY
+
+
+def _check_company(scene: Scene, segments: list[Segment]) -> None:
+    """Refuse declarations that cannot share a post."""
+    verbs = [segment.verb for segment in segments]
+    moves = [segment.verb for segment in segments if _is_move(scene, segment)]
+    rolls = sum(len(each.rolls) + (each.verb in ("roll", "blind", "check")) for each in segments)
+    if "whisper" in verbs and (
+        public := [*moves, *(verb for verb in verbs if verb in _FOR_ALL_TO_SEE)]
+    ):
+        raise Refusal(
+            f"Everyone must see /{public[0]}, so it cannot be whispered. Post it by itself."
+        )
+    if "blind" in verbs and (moves or rolls > 1):
+        raise Refusal("A post with a /blind roll holds no other roll and no move.")
+    if "concede" in verbs and len(moves) > 1:
+        raise Refusal("A post that concedes holds no other move.")
+    if scene.fight and _TAKES_TAGS.intersection(verbs):
+        for segment in segments:
+            may_hide_tags = segment.verb not in _TAKES_TAGS
+            if may_hide_tags and (line := stray_tags(segment, scene.fight.duel_rules)):
+                raise Refusal(
+                    f"The tags {quoted(line)} are cut off from their gamble. Put them on its line."
+                )
+
+
+def _check_fresh(scene: Scene, segments: list[Segment], seen: int | None) -> None:
+    if seen is None or not scene.fight:
+        return
+    for segment in segments:
+        if move := MOVES.get(segment.verb):
+            for situation in ("undo", *move.stale_with):
+                if (post := scene.changed.get(situation, 0)) > seen:
+                    raise Stale(
+                        f"While you were writing, {_WHAT_CHANGED[situation]} (#{post}), so your "
+                        f"/{segment.verb} was not applied. Read what is new, then post again."
+                    )
+
+
+def _declare(posting: Posting, segment: Segment) -> None:
+    verb = segment.verb
+    if verb in talk.GM_ONLY and not posting.poster.is_gm:
+        raise Refusal(f"Only a GM may /{verb}.")
+    if verb in talk.TALK and not (verb in MOVES and posting.scene.fight):
+        talk.TALK[verb](posting, segment)
+    elif verb in MOVES:
+        _move(posting, segment)
+        posting.moves.append(verb)
+    for place, inline in enumerate(segment.rolls):
+        talk.plan_roll(posting, inline.expression, (posting.place, place))
+    if speaker := posting.speaker or talk.only_character(posting):
+        is_own_voice = verb == "ooc" or isinstance(MOVES.get(verb), PersonMove)
+        if not is_own_voice:
+            posting.actors.setdefault(posting.place, speaker.name)
+
+
+def _move(posting: Posting, segment: Segment) -> None:
+    verb, move, fight = segment.verb, MOVES[segment.verb], posting.scene.fight
+    if verb == "pass" and fight and not posting.speaker and calls_round(fight, posting.poster):
+        posting.round_called = True
+        return
+    fighter = _mover(posting, verb) if fight and not isinstance(move, PersonMove) else None
+    if why := why_not(posting.scene, verb, posting.poster, fighter):
+        raise Refusal(f"/{verb} cannot be played now. {why}")
+    if isinstance(move, PersonMove):
+        move.make(posting, segment)
+    elif fighter:
+        posting.actors[posting.place] = fighter.name
+        move.make(posting, fighter, segment)
+
+
+def _mover(posting: Posting, verb: str) -> Fighter | None:
+    """The fighter who makes this move: the one named, or the only one that it can be."""
+    fight, poster = posting.fight, posting.poster
+    if speaker := posting.speaker:
+        if speaker.name not in fight.names:
+            raise Refusal(f"{speaker.name} is not in this fight.")
+        return fight.fighter(speaker.name)
+    own = [fighter for fighter in fight.fighters if poster.runs(fighter)]
+    able = [fighter for fighter in own if not why_not(posting.scene, verb, poster, fighter)]
+    if len(able) <= 1:
+        return next(iter(able or [each for each in own if each.name not in fight.out] or own), None)
+    awaited = {duty.name for duty in duties(fight)}
+    # A prepared fact or a surrender put in the wrong mouth is too costly to guess at.
+    likely = [
+        each for each in able if each.name in awaited and verb not in ("then", "concede")
+    ] or able
+    one_team = len({(each.side, each.npc) for each in likely}) == 1
+    if len(likely) == 1 or (verb in _SIDE_MOVES and one_team and likely[0].npc):
+        return likely[0]
+    names = [fighter.name for fighter in likely]
+    raise Refusal(
+        f"This /{verb} could be from {listing(names, 'or')}. "
+        f"Put a line before it like: /as {names[0]}"
+    )
+
+
+def _settle_fight(posting: Posting, dice: Dice) -> None:
+    if posting.gamble and posting.fight.status == "running":
+        roll_gamble(posting, posting.gamble, dice)
+    rolled_round = False
+    if _goes_on(posting) and posting.fight.pool and rounds.is_ready_to_roll(posting):
+        rounds.roll_round(posting, dice)
+        rolled_round = True
+    fight = posting.fight
+    if fight.status != "running":
+        return
+    named = posting.ending if posting.ending and posting.ending.winner else None
+    if result := named or last_side_standing(fight) or posting.ending:
+        finish(posting, result)
+    elif turning.is_ready_to_turn(fight, rolled_round):
+        turning.turn(posting)
+
+
+def _goes_on(posting: Posting) -> bool:
+    return posting.fight.status == "running" and not last_side_standing(posting.fight)
+
+
+def _record_step(posting: Posting) -> None:
+    assert posting.step
+    last = posting.fight.last_gamble
+    if last and last.post != posting.number:
+        posting.set_fight(last_gamble=replace(last, since=(*last.since, posting.number)))
+    posting.step = replace(
+        posting.step, gave_orders=set(posting.moves) <= {"attack", "guard", "pass", "skip"}
+    )
+    posting.set_scene(head=posting.number)
+    posting.changes("fight")

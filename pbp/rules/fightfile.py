@@ -1,0 +1,104 @@
+"""Fight files: a set-up in TOML, and optionally posts to play through it."""
+
+import tomllib
+from typing import Any
+
+import msgspec
+import tomli_w
+from msgspec.structs import replace
+
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Name, Setup
+from pbp.rules.shapes import fitted, key_of, mistake
+from pbp.rules.soundness import checked
+from pbp.rules.state import GM
+from pbp.rules.value import Value
+from pbp.rules.words import nearest, quoted, whole_name
+
+MOST_BYTES = 1024 * 1024
+# These belong to the whole fight, but read as naturally under the rules that use them.
+_ALSO_UNDER = {"duel": ("budget", "xp"), "pool": ("xp",), "wheel": ("difficulty", "xp")}
+
+
+class WrittenPost(Value, frozen=True):
+    by: Name
+    text: str
+    dice: tuple[int, ...] | None = None
+
+
+class _Contents(Setup, frozen=True):
+    post: tuple[WrittenPost, ...] = ()
+
+
+class FightFile(Value, frozen=True):
+    setup: Setup
+    posts: tuple[WrittenPost, ...]
+
+
+def read_fight_file(content: bytes) -> FightFile:
+    if len(content) > MOST_BYTES:
+        raise Refusal("A fight file is at most 1 MB.")
+    try:
+        written = tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise Refusal("This is not UTF-8 text. Save the fight file as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"This is not valid TOML: {error}.") from None
+    contents = fitted(_gathered(written), _Contents)
+    setup = Setup(**{field: getattr(contents, field) for field in Setup.__struct_fields__})
+    setup = checked(_without_players(setup))
+    return FightFile(
+        setup, tuple(_post(setup, post, at) for at, post in enumerate(contents.post, 1))
+    )
+
+
+def write_fight_file(setup: Setup) -> str:
+    written = msgspec.to_builtins(_without_players(setup))
+    written["sides"] = {name: side for name, side in written["sides"].items() if side}
+    for fighter in written["fighter"]:
+        if fighter["side"] == fighter["name"]:
+            del fighter["side"]
+        if "advantages" in fighter:
+            fighter["advantages"] = [
+                each if "power" in each else each["name"] for each in fighter["advantages"]
+            ]
+    fighters = "".join(
+        f"\n[[fighter]]\n{_table('fighter', each)}" for each in written.pop("fighter")
+    )
+    return (
+        tomli_w.dumps(
+            {key: value for key, value in written.items() if key != "sides" or value},
+            multiline_strings=True,
+        )
+        + fighters
+    )
+
+
+def _table(name: str, values: dict[str, Any]) -> str:
+    """One of a list of tables, which the library would put on a single line when it is short."""
+    return tomli_w.dumps({name: values}).removeprefix(f"[{name}]\n")
+
+
+def _without_players(setup: Setup) -> Setup:
+    return replace(setup, fighter=tuple(replace(fighter, player=None) for fighter in setup.fighter))
+
+
+def _gathered(written: dict[str, Any]) -> dict[str, Any]:
+    gathered = {key: value for key, value in written.items() if key_of(key) != "expect"}
+    for section, table in written.items():
+        for key in list(table) if isinstance(table, dict) else ():
+            if key_of(key) in _ALSO_UNDER.get(key_of(section), ()):
+                if key_of(key) in map(key_of, gathered):
+                    raise mistake(section, f"“{key}” is given twice.")
+                gathered[key] = table.pop(key)
+    return gathered
+
+
+def _post(setup: Setup, post: WrittenPost, number: int) -> WrittenPost:
+    names = [*(fighter.name for fighter in setup.fighter), GM]
+    if by := whole_name(post.by, names):
+        return replace(post, by=by)
+    guess = nearest(post.by, names)[0]
+    raise mistake(
+        f"post[{number}].by", f"nobody is called {quoted(post.by)}. Did you mean “{guess}”?"
+    )

@@ -1,0 +1,110 @@
+"""Reading and sealing a fighter's orders."""
+
+import re
+
+from msgspec.structs import replace
+
+from pbp.rules.checks import read_skill
+from pbp.rules.declarations import Segment
+from pbp.rules.pool.defences import defence_of
+from pbp.rules.posting import FighterMove, Posting, Secret, without
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter
+from pbp.rules.state import Fight, Order
+from pbp.rules.words import fold, listing, name_key, names_that_fit, pick, whole_name
+
+_NUMBERED = re.compile(r"(?<!\w)(aim|guard|spend|block)(?: for| at)?[ :=]*(-?[0-9]{1,6})(?!\w)")
+_SKILL = re.compile(r"(?<!\w)with(?!\w)(.*)")
+_BARE_KEYWORD = re.compile(r"(?<!\w)(aim|guard|spend|block)(?!\w)")
+
+
+def seal_orders(posting: Posting, fighter: Fighter, order: Order, segment: Segment) -> None:
+    if segment.rolls:
+        raise Refusal("Orders are sealed and dice are not, so put the roll on a line of its own.")
+    pool = posting.pool
+    if order.spend + order.block > (bank := pool.banks.get(fighter.side, 0)):
+        raise Refusal(f"The bank of {fighter.side} holds {bank}, not {order.spend + order.block}.")
+    posting.set_pool(
+        orders=pool.orders | {fighter.name: order}, sealed=(*pool.sealed, posting.here)
+    )
+    fight = posting.fight
+    posting.set_fight(
+        excused=without(fight.excused, fighter.name),
+        timed_out=without(fight.timed_out, fighter.name),
+    )
+    posting.secrets[posting.place] = Secret("orders")
+    posting.tell(f"{fighter.name} has given {'new ' if fighter.name in pool.orders else ''}orders.")
+
+
+def _attack(posting: Posting, fighter: Fighter, segment: Segment) -> None:
+    fight = posting.fight
+    defence = defence_of(fight.pool_rules)
+    named, rest = _leading_name(fold(segment.line), fight.names)
+    numbers, rest = _numbers(rest, fight)
+    skill = None
+    if found := _SKILL.search(rest):
+        _require_keyword("with", fight)
+        skill, rest = read_skill(posting, fighter, found[1]), rest[: found.start()]
+    typed = f"{named} {rest}" if name_key(rest) else named
+    target = None if skill else _target(fight, fighter, typed)
+    order = replace(Order("attack", target, skill=skill), **numbers)
+    seal_orders(posting, fighter, defence.completed(order, fighter), segment)
+
+
+def _guard(posting: Posting, fighter: Fighter, segment: Segment) -> None:
+    numbers, _ = _numbers(fold(segment.line), posting.fight)
+    if set(numbers) - {"block"} or segment.line[:1].isdigit():
+        usage = defence_of(posting.fight.pool_rules).usage
+        raise Refusal(f"/guard uses the whole pool and takes no number. To attack: /attack {usage}")
+    seal_orders(posting, fighter, Order("guard", block=numbers.get("block", 0)), segment)
+
+
+def _leading_name(text: str, names: list[str]) -> tuple[str, str]:
+    """The longest whole name that starts the text: "Guard 2" is a fighter if there is one."""
+    words = text.split(" ")
+    for count in range(min(len(words), 12), 0, -1):
+        head, rest = " ".join(words[:count]), " ".join(words[count:])
+        if whole_name(head, names) and not rest[:1].isdigit():
+            return head, rest
+    return "", text
+
+
+def _numbers(text: str, fight: Fight) -> tuple[dict[str, int], str]:
+    numbers: dict[str, int] = {}
+    for keyword, digits in _NUMBERED.findall(text):
+        _require_keyword(keyword, fight)
+        if numbers.setdefault(keyword, int(digits)) != int(digits) or int(digits) < 0:
+            raise Refusal(f"“{keyword}” takes one number, of 0 or more.")
+    return numbers, _NUMBERED.sub("", text).strip(" ,.;()[]")
+
+
+def _require_keyword(keyword: str, fight: Fight) -> None:
+    defence = defence_of(fight.pool_rules)
+    if keyword not in defence.keywords:
+        raise Refusal(f"“{keyword}” is not used in this fight. Write: /attack {defence.usage}")
+
+
+def _target(fight: Fight, fighter: Fighter, typed: str) -> str:
+    enemies = [each.name for each in fight.still_in() if each.side != fighter.side]
+    if not name_key(typed):
+        if len(enemies) != 1:
+            raise Refusal(f"Say whom {fighter.name} attacks: {listing(enemies, 'or')}.")
+        return enemies[0]
+    fits_an_enemy = not whole_name(typed, fight.names) and names_that_fit(typed, enemies)
+    if not names_that_fit(typed, fight.names) and (keyword := _BARE_KEYWORD.search(typed)):
+        raise Refusal(f"“{keyword[1]}” needs a number after it, in digits.")
+    name = pick(typed, enemies if fits_an_enemy else fight.names, "fighter")
+    if name not in enemies:
+        why = "is out of the fight" if name in fight.out else f"is not an enemy of {fighter.name}"
+        raise Refusal(f"{name} {why}. Attack {listing(enemies, 'or')}.")
+    return name
+
+
+def _orders_barred(fight: Fight, fighter: Fighter) -> str | None:
+    return None if fight.pool else "This is not a pool fight."
+
+
+MOVES = {
+    "attack": FighterMove(("round",), _orders_barred, _attack),
+    "guard": FighterMove(("round",), _orders_barred, _guard),
+}

@@ -1,0 +1,170 @@
+"""One post on its way through the rules, and the shape of a move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, Protocol
+
+from msgspec.structs import replace
+
+from pbp.rules.cast import Cast, Person
+from pbp.rules.declarations import Segment
+from pbp.rules.dice.rolling import Roller
+from pbp.rules.events import Event, Rolled, Told
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import MOST_TEXT, Fighter
+from pbp.rules.state import Duel, Fight, Gamble, Place, Pool, Result, Scene, Situation, Step, Wheel
+from pbp.rules.value import Value
+
+
+class Past(Protocol):
+    """What the rules may ask about a thread's earlier posts."""
+
+    def step(self, post: int) -> Step: ...
+
+    def is_hidden_draw(self, number: int) -> bool: ...
+
+
+class Secret(Value, frozen=True):
+    """Why a part of a post is not for everyone yet."""
+
+    kind: Literal["prepared", "orders", "blind"]
+    side: str = ""
+
+
+@dataclass
+class Posting:
+    """The working copy. A refusal throws it away, so a post applies whole or not at all."""
+
+    scene: Scene
+    cast: Cast
+    past: Past
+    poster: Person
+    number: int
+    speaker: Fighter | None = None
+    """The character named by the form or the latest `/as`."""
+    place: int = 0
+    """The segment being read."""
+
+    # What the check leaves for the dice.
+    rolls: list[Callable[[Roller], None]] = field(default_factory=list)
+    dice_needed: int = 0
+    gamble: Gamble | None = None
+    round_called: bool = False
+    ending: Result | None = None
+    moves: list[str] = field(default_factory=list)
+    skills_tried: list[tuple[str, str]] = field(default_factory=list)
+
+    # What there is to store and show.
+    events: list[Event] = field(default_factory=list)
+    actors: dict[int, str] = field(default_factory=dict)
+    secrets: dict[int, Secret] = field(default_factory=dict)
+    inline_totals: dict[Place, list[int]] = field(default_factory=dict)
+    """By segment, and by the roll's place in it."""
+    voice: str | None = None
+    whispered_to: list[int] | None = None
+    away_until: date | None = None
+    is_back: bool = False
+    step: Step | None = None
+    opened: list[Place] = field(default_factory=list)
+    voids: dict[int, bool] = field(default_factory=dict)
+    """Earlier posts that are now taken back (True), or stand again (False)."""
+    revealed: list[int] = field(default_factory=list)
+
+    @property
+    def fight(self) -> Fight:
+        assert self.scene.fight
+        return self.scene.fight
+
+    @property
+    def duel(self) -> Duel:
+        assert self.fight.duel
+        return self.fight.duel
+
+    @property
+    def pool(self) -> Pool:
+        assert self.fight.pool
+        return self.fight.pool
+
+    @property
+    def wheel(self) -> Wheel:
+        assert self.fight.wheel
+        return self.fight.wheel
+
+    @property
+    def draw_secrecy(self) -> Literal["blind", "whisper"] | None:
+        if any(isinstance(event, Rolled) and event.blind for event in self.events):
+            return "blind"
+        return None if self.whispered_to is None else "whisper"
+
+    @property
+    def here(self) -> Place:
+        return self.number, self.place
+
+    def set_scene(self, **changes: object) -> None:
+        self.scene = replace(self.scene, **changes)
+
+    def set_fight(self, **changes: object) -> None:
+        self.set_scene(fight=replace(self.fight, **changes))
+
+    def set_setup(self, **changes: object) -> None:
+        self.set_fight(setup=replace(self.fight.setup, **changes))
+
+    def set_duel(self, **changes: object) -> None:
+        self.set_fight(duel=replace(self.duel, **changes))
+
+    def set_pool(self, **changes: object) -> None:
+        self.set_fight(pool=replace(self.pool, **changes))
+
+    def set_wheel(self, **changes: object) -> None:
+        self.set_fight(wheel=replace(self.wheel, **changes))
+
+    def changes(self, *situations: Situation) -> None:
+        self.set_scene(changed=self.scene.changed | dict.fromkeys(situations, self.number))
+
+    def tell(self, text: str, kind: Literal["note", "wheel", "result"] = "note") -> None:
+        self.events.append(Told(kind, text))
+
+
+class Move(Value, frozen=True):
+    """What every move has. `barred` gives the reason why it cannot be made now, if there is one."""
+
+    stale_with: tuple[Situation, ...]
+
+
+class FighterMove(Move, frozen=True):
+    barred: Callable[[Fight, Fighter], str | None]
+    make: Callable[[Posting, Fighter, Segment], None]
+    any_phase: bool = False
+    """A PC may make it while the Wheel waits for the GM."""
+    when_out: bool = False
+    """It is for a fighter who is out, even once the fight is over."""
+
+
+class PersonMove(Move, frozen=True):
+    """A move made by a person rather than by a character: a GM's, or a ruling."""
+
+    barred: Callable[[Fight, Person], str | None]
+    make: Callable[[Posting, Segment], None]
+    gm_only: bool = True
+    statuses: tuple[str, ...] = ("running",)
+
+
+def text_of(segment: Segment, example: str, text: str | None = None) -> str:
+    """The words of a declaration that cannot do without them."""
+    line = segment.line if text is None else text
+    if not line:
+        raise Refusal(f"/{segment.verb} needs some words after it, like: /{segment.verb} {example}")
+    if len(line) > MOST_TEXT:
+        raise Refusal(
+            f"/{segment.verb} takes at most {MOST_TEXT:,} characters. A blank line ends it."
+        )
+    return line
+
+
+def with_one(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return (*without(names, name), name)
+
+
+def without(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(each for each in names if each != name)

@@ -1,0 +1,114 @@
+"""Fighters leaving and joining a fight."""
+
+import re
+
+from msgspec.structs import replace
+
+from pbp.rules.cast import Person
+from pbp.rules.declarations import Segment
+from pbp.rules.pool.tracks import track_of
+from pbp.rules.posting import FighterMove, PersonMove, Posting, text_of, with_one, without
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter, Side
+from pbp.rules.soundness import checked
+from pbp.rules.state import Fight
+from pbp.rules.words import listing, names_that_fit, pick, pick_several, unquoted, whole_name
+
+_WITH_SIDE = re.compile(r"(.+?),? (?:on )?side:? (.+)", re.I)
+
+
+def set_standing(posting: Posting, name: str, is_in: bool, rung: int | None = None) -> None:
+    """Put a fighter in or out. In a pool fight, `rung` is where one who is in stands."""
+    fight = posting.fight
+    out = without(fight.out, name) if is_in else with_one(fight.out, name)
+    posting.set_fight(out=out, excused=without(fight.excused, name))
+    if pool := fight.pool:
+        track = track_of(fight.pool_rules)
+        wound = track.at(track.top - is_in if rung is None else rung)
+        orders = {each: order for each, order in pool.orders.items() if is_in or each != name}
+        posting.set_pool(wounds=pool.wounds | {name: wound}, orders=orders)
+
+
+def _concede(posting: Posting, fighter: Fighter, segment: Segment) -> None:
+    set_standing(posting, fighter.name, is_in=False)
+    posting.tell(f"{fighter.name} has conceded, and is out.")
+
+
+def _outcome_barred(fight: Fight, fighter: Fighter) -> str | None:
+    return None if fighter.name in fight.out else f"{fighter.name} has not been taken out."
+
+
+def _outcome(posting: Posting, fighter: Fighter, segment: Segment) -> None:
+    text_of(segment, "I slide down the wall, and the lamp goes out.")
+
+
+def _out(posting: Posting, segment: Segment) -> None:
+    for name in pick_several(segment.line, posting.fight.names, "fighter"):
+        if name in posting.fight.out:
+            raise Refusal(f"{name} is already out.")
+        set_standing(posting, name, is_in=False)
+        posting.tell(f"{name} is out.")
+
+
+def _in(posting: Posting, segment: Segment) -> None:
+    fight = posting.fight
+    found = None if whole_name(segment.line, fight.names) else _WITH_SIDE.fullmatch(segment.line)
+    typed = found[1] if found else segment.line
+    sheets = {each.name: each for each in (*posting.cast.characters, *fight.fighters)}
+    # With a side, a name that is nobody's whole name and fits no spare sheet is a new NPC.
+    spare = [name for name in sheets if name not in fight.names]
+    if found and not whole_name(typed, sheets) and not names_that_fit(typed, spare):
+        _add(posting, Fighter(unquoted(typed), npc=True), found[2])
+        return
+    name = whole_name(typed, sheets) or pick(typed, spare if found else sheets, "fighter")
+    if name in fight.names:
+        _bring_back(posting, sheets[name], found[2] if found else None)
+    elif found:
+        _add(posting, sheets[name], found[2])
+    else:
+        raise Refusal(f"Name a side for {name}, like: /in {name} side {fight.sides[0]}")
+
+
+def _bring_back(posting: Posting, fighter: Fighter, typed_side: str | None) -> None:
+    if fighter.name not in posting.fight.out:
+        raise Refusal(f"{fighter.name} is already in.")
+    if typed_side and pick(typed_side, posting.fight.sides, "side") != fighter.side:
+        raise Refusal(f"{fighter.name} comes back on the same side, {fighter.side}.")
+    set_standing(posting, fighter.name, is_in=True)
+    posting.tell(f"{fighter.name} is back in.")
+
+
+def _add(posting: Posting, sheet: Fighter, typed_side: str) -> None:
+    fight = posting.fight
+    is_known = fight.duel or names_that_fit(typed_side, fight.sides)
+    side = pick(typed_side, fight.sides, "side") if is_known else unquoted(typed_side)
+    fighters = (*fight.fighters, replace(sheet, side=side, at=None, target=None))
+    sides = fight.setup.sides | {side: fight.setup.sides.get(side, Side())}
+    posting.set_fight(setup=checked(replace(fight.setup, fighter=fighters, sides=sides)))
+    set_standing(posting, sheet.name, is_in=True, rung=0)
+    posting.tell(f"{sheet.name} joins the fight{', as an NPC,' if sheet.npc else ''} for {side}.")
+
+
+def _excuse(posting: Posting, segment: Segment) -> None:
+    names = pick_several(segment.line, posting.fight.names, "fighter")
+    for name in names:
+        fight = posting.fight
+        if fight.fighter(name).npc or name in (*fight.out, *fight.excused):
+            raise Refusal(
+                f"{name} is not a PC who is being waited for, so there is nothing to excuse."
+            )
+        posting.set_fight(excused=with_one(fight.excused, name))
+    posting.tell(f"Nobody waits for {listing(names)} until they next act.")
+
+
+def _never_barred(fight: Fight, who: Person | Fighter) -> None:
+    return None
+
+
+MOVES: dict[str, FighterMove | PersonMove] = {
+    "concede": FighterMove((), _never_barred, _concede, any_phase=True),
+    "outcome": FighterMove((), _outcome_barred, _outcome, any_phase=True, when_out=True),
+    "excuse": PersonMove((), _never_barred, _excuse),
+    "out": PersonMove((), _never_barred, _out),
+    "in": PersonMove((), _never_barred, _in),
+}

@@ -1,0 +1,133 @@
+"""What a GM decides before a fight begins. The names are those of a fight file."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from pbp.rules.value import Value
+
+MOST_FIGHTERS = 50
+WIDEST_RANGE = 50
+WIDEST_GRID = 52
+MOST_DICE_IN_POOL = 10
+MOST_TEXT = 10_000
+
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+Line = Annotated[str, Meta(max_length=200)]
+Text = Annotated[str, Meta(max_length=MOST_TEXT)]
+Small = Annotated[int, Meta(ge=1, le=100)]
+DiceCount = Annotated[int, Meta(ge=1, le=MOST_DICE_IN_POOL)]
+GridLength = Annotated[int, Meta(ge=1, le=WIDEST_GRID)]
+Ruling = Literal["trust", "referee", "opponent"]
+Segments = Literal[4, 6, 8]
+
+
+class Advantage(Value, frozen=True):
+    name: Line
+    power: Annotated[int, Meta(ge=1, le=3)] = 1
+
+
+class Fighter(Value, frozen=True):
+    name: Name
+    side: Line = ""
+    npc: bool = False
+    advantages: Annotated[tuple[Advantage, ...], Meta(max_length=50)] = ()
+    weaknesses: Annotated[tuple[Line, ...], Meta(max_length=50)] = ()
+    pool: DiceCount = 3
+    tactic: int | str | None = None
+    target: Name | None = None
+    skills: Annotated[dict[Name, DiceCount], Meta(max_length=200)] = {}
+    at: Name | None = None
+    timezone: Name | None = None
+    player: int | None = None
+    """The person who runs a PC. It is never part of a fight file."""
+
+
+class Side(Value, frozen=True):
+    stakes: Text = ""
+    lethal: bool = False
+
+
+class DuelRules(Value, frozen=True):
+    meter: Literal["shift", "flip", "tracks", "heat"] = "shift"
+    range: (
+        tuple[
+            Annotated[int, Meta(ge=-WIDEST_RANGE, le=-1)],
+            Annotated[int, Meta(ge=1, le=WIDEST_RANGE)],
+        ]
+        | None
+    ) = None
+    control: Name | None = None
+    ruling: Ruling = "trust"
+    comeback: bool = False
+    rotate: bool = False
+    modifiers: Annotated[dict[Name, Literal[1, -1]], Meta(max_length=50)] = {}
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.range or ((-10, 10) if self.meter == "heat" else (-3, 3))
+
+
+class PoolRules(Value, frozen=True):
+    defence: Literal["spare", "reserve", "parry", "advantage"] = "spare"
+    statuses: Annotated[tuple[tuple[Name, Small], ...], Meta(max_length=10)] = ()
+    track: Literal["ladder", "boxes"] = "ladder"
+    block: DiceCount = 1
+    repair: DiceCount | Annotated[tuple[DiceCount, ...], Meta(min_length=1, max_length=10)] = 1
+    objective: Small | None = None
+
+    @property
+    def ladder(self) -> tuple[tuple[str, int], ...]:
+        """Each rung above fresh, with the sum that a hit of that many steps needs."""
+        needs = (7, 13, 19) if self.defence == "advantage" else (4, 7, 13)
+        return self.statuses or tuple(
+            zip(("inconvenienced", "harmed", "taken out"), needs, strict=True)
+        )
+
+
+class Grid(Value, frozen=True):
+    size: tuple[GridLength, GridLength]
+    tails: Small = 1
+    slow: tuple[Name, ...] = ()
+    blocked: tuple[Name, ...] = ()
+    opposed: tuple[Name, ...] = ()
+
+
+class Script(Value, frozen=True):
+    """What the GM has prepared for one Wheel. An empty beat is one not prepared."""
+
+    beats: Annotated[tuple[Text, ...], Meta(max_length=8)] = ()
+    revolution: Text = ""
+    segments: Segments | None = None
+    anchor: Line = ""
+
+    def beat(self, segment: int) -> str:
+        return self.beats[segment - 1] if segment <= len(self.beats) else ""
+
+
+class WheelRules(Value, frozen=True):
+    segments: Segments = 4
+    anchor: Line = ""
+    beats: Annotated[tuple[Text, ...], Meta(max_length=8)] = ()
+    revolution: Text = ""
+    next: Annotated[tuple[Script, ...], Meta(max_length=20)] = ()
+    wait_for_world: bool = True
+    answer_first: bool = False
+    seconds: Annotated[int, Meta(ge=1, le=3600)] | None = None
+    grid: Grid | None = None
+
+
+class Setup(Value, frozen=True):
+    title: Line = "A fight"
+    deadline: Name | None = None
+    on_deadline: Literal["remind", "skip"] = "remind"
+    skills: Annotated[tuple[Name, ...], Meta(max_length=200)] = ()
+    difficulty: Small = 4
+    xp: Annotated[int, Meta(ge=0, le=1_000_000)] = 1
+    budget: bool = True
+    duel: DuelRules | None = None
+    pool: PoolRules | None = None
+    wheel: WheelRules | None = None
+    sides: dict[Line, Side] = {}
+    """Once checked: every side, in the order of their first fighters."""
+    fighter: Annotated[tuple[Fighter, ...], Meta(max_length=MOST_FIGHTERS)] = ()

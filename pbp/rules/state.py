@@ -1,0 +1,218 @@
+"""Where a thread stands between posts. Values are replaced, never changed."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from pbp.rules.setup import DuelRules, Fighter, PoolRules, Script, Setup, WheelRules
+from pbp.rules.value import Value
+
+GM = "GM"
+
+Place = tuple[int, int]
+"""A post's number, and a segment's place in that post."""
+
+
+class Fact(Value, frozen=True):
+    text: str
+    by: str
+    place: Place
+
+
+class Gamble(Value, frozen=True):
+    text: str
+    by: str
+    tags: tuple[str, ...] = ()
+    comeback: bool = False
+
+
+class Meter(Value, frozen=True):
+    """Pairs are by side: the first side's, then the second's."""
+
+    at: int = 0
+    tracks: tuple[int, int] = (0, 0)
+    heat: tuple[int, int] = (0, 0)
+
+
+class Duel(Value, frozen=True):
+    control: str
+    meter: Meter = Meter()
+    phase: Literal["fact", "gamble", "ruling"] = "fact"
+    facts: tuple[Fact, ...] = ()
+    prepared: dict[str, Fact] = {}
+    pending: Gamble | None = None
+    vetoed: tuple[str, ...] = ()
+    """Sides whose next gamble goes to the GM, because their opponent vetoed the last."""
+    comebacks: tuple[str, ...] = ()
+    movers: tuple[str, ...] = ()
+    """Fighters who have made or handed on their side's move, the most recent last."""
+    open_to_all: bool = False
+    missed: dict[str, int] = {}
+    """How many times running a deadline has skipped each side."""
+
+
+class Order(Value, frozen=True):
+    kind: Literal["attack", "guard", "pass"]
+    target: str | None = None
+    aim: int | None = None
+    guard: int = 0
+    spend: int = 0
+    block: int = 0
+    skill: str | None = None
+
+
+class Pool(Value, frozen=True):
+    wounds: dict[str, int]
+    """Each fighter's harm, in the form that the fight's track gives it."""
+    round: int = 1
+    banks: dict[str, int] = {}
+    orders: dict[str, Order] = {}
+    sealed: tuple[Place, ...] = ()
+    """Every line of orders written this round, to be opened when it is rolled."""
+
+
+class Action(Value, frozen=True):
+    by: str
+    text: str
+    post: int
+
+
+class Wheel(Value, frozen=True):
+    segments: int
+    anchor: str
+    filled: int = 0
+    turn: int = 1
+    phase: Literal["acting", "world", "revolution"] = "acting"
+    revolutions: int = 0
+    acted: tuple[str, ...] = ()
+    duelled: tuple[str, ...] = ()
+    """Sides that have made a duel move this Turn."""
+    unanswered: tuple[Action, ...] = ()
+    tokens: dict[str, str] = {}
+    travelled: dict[str, int] = {}
+
+
+class Result(Value, frozen=True):
+    kind: Literal["win", "withdrawn", "mutual", "ended"]
+    winner: str | None = None
+
+
+class LastGamble(Value, frozen=True):
+    """What an amendment needs in order to judge the same die again."""
+
+    gamble: Gamble
+    die: int
+    success: bool
+    post: int
+    before: "Fight"
+    since: tuple[int, ...] = ()
+    """The posts that have moved the fight since."""
+
+
+class Fight(Value, frozen=True):
+    setup: Setup
+    status: Literal["setup", "running", "over"] = "setup"
+    result: Result | None = None
+    duel: Duel | None = None
+    pool: Pool | None = None
+    wheel: Wheel | None = None
+    out: tuple[str, ...] = ()
+    excused: tuple[str, ...] = ()
+    failed: tuple[tuple[str, str], ...] = ()
+    """Fighters and the skills that they may not try again yet."""
+    timed_out: tuple[str, ...] = ()
+    """Fighters whom a deadline has skipped in this Turn or round."""
+    xp: dict[str, int] = {}
+    last_gamble: LastGamble | None = None
+
+    @property
+    def fighters(self) -> tuple[Fighter, ...]:
+        return self.setup.fighter
+
+    @property
+    def names(self) -> list[str]:
+        return [fighter.name for fighter in self.fighters]
+
+    @property
+    def sides(self) -> list[str]:
+        return list(self.setup.sides)
+
+    @property
+    def duel_rules(self) -> DuelRules:
+        return self.setup.duel or DuelRules()
+
+    @property
+    def pool_rules(self) -> PoolRules:
+        return self.setup.pool or PoolRules()
+
+    @property
+    def wheel_rules(self) -> WheelRules:
+        return self.setup.wheel or WheelRules()
+
+    def fighter(self, name: str) -> Fighter:
+        return next(fighter for fighter in self.fighters if fighter.name == name)
+
+    def still_in(self, side: str | None = None) -> list[Fighter]:
+        return [
+            fighter
+            for fighter in self.fighters
+            if fighter.name not in self.out and side in (None, fighter.side)
+        ]
+
+    def opposite(self, side: str) -> str:
+        return next(other for other in self.setup.sides if other != side)
+
+
+class Pause(Value, frozen=True):
+    by: int | None
+    """None when deadlines paused the fight."""
+    name: str
+
+
+Situation = Literal["duel", "round", "turn", "fight", "undo"]
+
+
+class Scene(Value, frozen=True):
+    """A thread's state. Only `fight` is taken back by an undo."""
+
+    fight: Fight | None = None
+    scripts: tuple[Script, ...] = ()
+    """The GM's hidden beats, a script for each Wheel in turn."""
+    pause: Pause | None = None
+    asked: dict[int, int] = {}
+    """Who is awaited until they post, and the post that asked them."""
+    changed: dict[Situation, int] = {}
+    """The post at which each situation last changed. Moves written before it are stale."""
+    head: int = 0
+    """The latest post that moved the fight and has not been undone."""
+    orders_seen: int = 0
+    """Orders written up to this post have been seen, and an undo must not bring them back."""
+
+
+class Step(Value, frozen=True):
+    """How to take back one post that moved the fight."""
+
+    before: Fight
+    previous: int
+    took_back: tuple[int, ...] = ()
+    gave_orders: bool = False
+
+
+def scene_for(setup: Setup) -> Scene:
+    """A fight in set-up. Its beats are kept apart, so they can be edited without being a move."""
+    if not setup.wheel:
+        return Scene(Fight(setup))
+    scripts = (Script(setup.wheel.beats, setup.wheel.revolution), *setup.wheel.next)
+    bare = replace(setup.wheel, beats=(), revolution="", next=())
+    return Scene(Fight(replace(setup, wheel=bare)), scripts)
+
+
+def whole_setup(fight: Fight, scripts: tuple[Script, ...]) -> Setup:
+    """The reverse of `scene_for`."""
+    if not (fight.setup.wheel and scripts):
+        return fight.setup
+    first, *later = scripts
+    wheel = replace(
+        fight.setup.wheel, beats=first.beats, revolution=first.revolution, next=tuple(later)
+    )
+    return replace(fight.setup, wheel=wheel)

@@ -1,0 +1,193 @@
+"""The declarations that work in any thread."""
+
+import re
+from collections.abc import Callable
+
+from pbp.rules.checks import declare_check
+from pbp.rules.dates import day_in_words, read_day
+from pbp.rules.declarations import Segment
+from pbp.rules.dice.notation import Expression, read_expression
+from pbp.rules.dice.rolling import Roller
+from pbp.rules.events import Rolled
+from pbp.rules.posting import Posting, text_of
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter
+from pbp.rules.state import GM, Pause, Place
+from pbp.rules.words import (
+    listing,
+    name_key,
+    names_that_fit,
+    pick,
+    pick_several,
+    shortened,
+    unquoted,
+    whole_name,
+    whole_number,
+)
+
+
+def characters(posting: Posting) -> dict[str, Fighter]:
+    """The game's characters, with this fight's copy of those who are in it."""
+    fighters = posting.scene.fight.fighters if posting.scene.fight else ()
+    return {
+        each.name: each
+        for each in {name_key(c.name): c for c in (*posting.cast.characters, *fighters)}.values()
+    }
+
+
+def speak_as(posting: Posting, typed: str) -> None:
+    everyone = characters(posting)
+    own = [name for name, each in everyone.items() if posting.poster.runs(each)]
+    fits_own = not whole_name(typed, everyone) and names_that_fit(typed, own)
+    if posting.poster.is_gm and name_key(typed) == name_key(GM):
+        posting.speaker = None
+        return
+    name = pick(typed, own if fits_own else everyone, "character")
+    if name not in own:
+        yours = f"You run {listing(own)}." if own else "You run nobody here."
+        raise Refusal(f"{name} is not yours to play. {yours}")
+    posting.speaker = everyone[name]
+
+
+def only_character(posting: Posting) -> Fighter | None:
+    """Whom a player writes as when they do not say. A GM writes as the GM."""
+    fight = posting.scene.fight
+    cast = fight.fighters if fight else posting.cast.characters
+    own = [each for each in cast if posting.poster.runs(each)]
+    return own[0] if len(own) == 1 and not posting.poster.is_gm else None
+
+
+def plan_roll(
+    posting: Posting, expression: Expression, inline: Place | None = None, blind: bool = False
+) -> None:
+    speaker = posting.speaker or only_character(posting)
+    by = speaker.name if speaker else posting.poster.name
+    posting.dice_needed += expression.dice
+
+    def roll(roller: Roller) -> None:
+        for _ in range(expression.repeats):
+            total, working = roller.roll(expression.term)
+            posting.events.append(
+                Rolled(by, shortened(expression.label, 200), working, total, blind)
+            )
+            if inline:
+                posting.inline_totals.setdefault(inline, []).append(total)
+
+    posting.rolls.append(roll)
+
+
+def _roll(posting: Posting, segment: Segment) -> None:
+    plan_roll(posting, read_expression(segment.text), blind=segment.verb == "blind")
+
+
+def _check(posting: Posting, segment: Segment) -> None:
+    speaker = posting.speaker or only_character(posting)
+    own = [each.name for each in posting.cast.characters if posting.poster.runs(each)]
+    if not speaker and own and not posting.poster.is_gm:
+        raise Refusal(f"Say who tries it, with a line before it like: /as {own[0]}")
+    declare_check(posting, speaker or Fighter(posting.poster.name), segment)
+
+
+def _voice(posting: Posting, segment: Segment) -> None:
+    posting.voice = shortened(text_of(segment, "A fishwife", unquoted(segment.line)))
+
+
+def _people_named(posting: Posting, typed: str) -> list[int]:
+    """People, by their own names or their characters'."""
+    people = posting.cast.people
+    runners: dict[str, set[int]] = {}
+    named = [(person.name, {person.id}) for person in people]
+    named += [
+        (name, {p.id for p in people if p.runs(each)}) for name, each in characters(posting).items()
+    ]
+    for name, ids in [*named, (GM, {person.id for person in people if person.is_gm})]:
+        if runners.setdefault(whole_name(name, runners) or name, ids) != ids:
+            runners[whole_name(name, runners) or name] = set()
+    chosen: set[int] = set()
+    for name in pick_several(typed, runners, "person or character"):
+        if not runners[name]:
+            raise Refusal(
+                f"“{name}” does not name exactly one person in this game. Use another name."
+            )
+        chosen |= runners[name]
+    return sorted(chosen)
+
+
+def _names_of(posting: Posting, ids: list[int]) -> str:
+    return listing([person.name for person in posting.cast.people if person.id in ids])
+
+
+def _whisper(posting: Posting, segment: Segment) -> None:
+    posting.whispered_to = sorted(
+        {*(posting.whispered_to or ()), *_people_named(posting, segment.line)}
+    )
+
+
+def _ask(posting: Posting, segment: Segment) -> None:
+    asked = [each for each in _people_named(posting, segment.line) if each != posting.poster.id]
+    if not asked:
+        raise Refusal("/ask is for other people than yourself.")
+    posting.set_scene(asked=posting.scene.asked | dict.fromkeys(asked, posting.number))
+    posting.tell(f"Waiting for a reply from {_names_of(posting, asked)}.")
+
+
+def _reveal(posting: Posting, segment: Segment) -> None:
+    number = whole_number(segment.line, "The draw’s number")
+    if number in posting.revealed or not posting.past.is_hidden_draw(number):
+        raise Refusal(f"There is no hidden draw {number}. The roll log lists them.")
+    posting.revealed.append(number)
+    posting.tell(f"Draw {number} is now open in the roll log.")
+
+
+def _pause(posting: Posting, segment: Segment) -> None:
+    if pause := posting.scene.pause:
+        raise Refusal(f"{pause.name} has already paused this thread.")
+    posting.set_scene(pause=Pause(posting.poster.id, posting.poster.name))
+    posting.tell("Paused: every clock stops, and players’ moves wait.")
+
+
+def _resume(posting: Posting, segment: Segment) -> None:
+    pause = posting.scene.pause
+    if not pause:
+        raise Refusal("This thread is not paused.")
+    if not posting.poster.is_gm and pause.by != posting.poster.id:
+        raise Refusal(
+            f"Only the GM{f' or {pause.name}' if pause.by is not None else ''} may resume."
+        )
+    posting.set_scene(pause=None)
+    posting.tell("Play resumes, with the time that was left on each clock.")
+
+
+def _away(posting: Posting, segment: Segment) -> None:
+    typed = re.sub(r"(?i)^(until|till|til|to)\b:? ?", "", segment.line)
+    posting.away_until = read_day(text_of(segment, "until Friday", typed), posting.cast.today)
+    posting.is_back = False
+    posting.tell(f"{posting.poster.name} is away until {day_in_words(posting.away_until)}.")
+
+
+def _back(posting: Posting, segment: Segment) -> None:
+    posting.away_until, posting.is_back = None, True
+    posting.tell(f"{posting.poster.name} is back.")
+
+
+def _ooc(posting: Posting, segment: Segment) -> None:
+    if not segment.line:
+        text_of(segment, "Back in ten minutes.")
+
+
+TALK: dict[str, Callable[[Posting, Segment], None]] = {
+    "roll": _roll,
+    "blind": _roll,
+    "check": _check,
+    "as": lambda posting, segment: speak_as(posting, segment.line),
+    "voice": _voice,
+    "ooc": _ooc,
+    "whisper": _whisper,
+    "pause": _pause,
+    "resume": _resume,
+    "away": _away,
+    "back": _back,
+    "ask": _ask,
+    "reveal": _reveal,
+}
+GM_ONLY = ("ask", "reveal")

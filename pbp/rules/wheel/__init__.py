@@ -1,0 +1,1 @@
+"""The Wheel, which keeps the time of a scene."""

@@ -1,0 +1,134 @@
+"""Moves under a Wheel: the PCs' actions and the world's answers."""
+
+import re
+from typing import get_args
+
+from msgspec.structs import replace
+
+from pbp.rules.cast import Person
+from pbp.rules.checks import plan_check, read_skill
+from pbp.rules.declarations import Segment
+from pbp.rules.posting import FighterMove, PersonMove, Posting, text_of
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter, Grid, Segments
+from pbp.rules.state import Fight, Wheel
+from pbp.rules.wheel import turning
+from pbp.rules.wheel.grid import TAILS_A_SECOND, read_square, route_cost, square_name
+from pbp.rules.words import counted, shortened
+
+_WITH_SKILL = re.compile(r"(?:to )?(.*?)(?:,? with\b ?(.*))?", re.I)
+
+
+def reach_left(fight: Fight, wheel: Wheel, name: str) -> int | None:
+    """The tails that a fighter can still cover this Turn. None where Turns have no length."""
+    seconds = fight.wheel_rules.seconds
+    return seconds and seconds * TAILS_A_SECOND - wheel.travelled.get(name, 0)
+
+
+def _act(posting: Posting, fighter: Fighter, segment: Segment) -> None:
+    turning.note_action(posting, fighter, text_of(segment, "I grab the reins."))
+
+
+def _move(posting: Posting, fighter: Fighter, segment: Segment) -> None:
+    grid, found = posting.fight.wheel_rules.grid, _WITH_SKILL.fullmatch(text_of(segment, "C4"))
+    assert grid
+    assert found
+    if "move" in posting.moves:
+        raise Refusal("A post holds one /move.")
+    goal = square_name(read_square(found[1], grid))
+    skill = None if found[2] is None else read_skill(posting, fighter, found[2])
+    cost = _cost_of_move(posting, fighter, grid, goal, has_skill=skill is not None)
+
+    def arrive() -> None:
+        wheel = posting.wheel
+        travelled = wheel.travelled | {fighter.name: wheel.travelled.get(fighter.name, 0) + cost}
+        posting.set_wheel(tokens=wheel.tokens | {fighter.name: goal}, travelled=travelled)
+        posting.tell(
+            f"{fighter.name} moved to {goal}" + (f": {counted(cost, 'tail')}." if cost else ".")
+        )
+
+    if skill:
+        plan_check(posting, fighter, skill, on_success=arrive)
+    else:
+        arrive()
+    turning.note_action(posting, fighter, f"makes for {goal}")
+
+
+def _cost_of_move(
+    posting: Posting, fighter: Fighter, grid: Grid, goal: str, has_skill: bool
+) -> int:
+    needs_skill = Refusal(f"The way to {goal} is opposed. Name a skill: /move {goal} with SKILL")
+    start = posting.wheel.tokens.get(fighter.name)
+    if goal in grid.blocked:
+        raise Refusal(f"{goal} is blocked.")
+    if start is None:  # A token's first move puts it on the grid.
+        if goal in grid.opposed and not has_skill:
+            raise needs_skill
+        return 0
+    route = (grid, read_square(start, grid), read_square(goal, grid))
+    direct = route_cost(*route, through_opposed=True)
+    reach = reach_left(posting.fight, posting.wheel, fighter.name)
+    if direct is None:
+        raise Refusal(f"There is no way from {start} to {goal}.")
+    if reach is not None and direct > reach:
+        raise Refusal(
+            f"{goal} is {counted(direct, 'tail')} from {start}, and {fighter.name} has "
+            f"{counted(reach, 'tail')} of reach left this Turn."
+        )
+    if has_skill:
+        return direct
+    around = route_cost(*route, through_opposed=False)
+    if around is None or (reach is not None and around > reach):
+        raise needs_skill
+    return around
+
+
+def _world(posting: Posting, segment: Segment) -> None:
+    wheel = posting.fight.wheel
+    if not segment.line and not (wheel and turning.waiting_beat(posting.scene, wheel)):
+        text_of(segment, "The market square fills the view.")
+    posting.set_fight(failed=())
+    if wheel:
+        posting.set_wheel(unanswered=())
+        if wheel.phase == "world":
+            turning.open_next_turn(posting)
+
+
+def _wheel_barred(fight: Fight, person: Person) -> str | None:
+    return (
+        "This Wheel is not spent yet."
+        if fight.wheel and fight.wheel.phase != "revolution"
+        else None
+    )
+
+
+def _wheel(posting: Posting, segment: Segment) -> None:
+    spent = posting.fight.wheel or Wheel(0, "")
+    script = turning.script_for(posting.scene, spent.revolutions)
+    found = re.fullmatch(r"([0-9]{0,3})[ ,.:]*(.*)", segment.line)
+    assert found
+    segments, anchor = int(found[1] or script.segments or 0), found[2] or script.anchor
+    if segments not in get_args(Segments) or not anchor:
+        raise Refusal(
+            "A Wheel has 4, 6 or 8 segments and an anchor, like: /wheel 6 The tide comes in"
+        )
+    anchor = shortened(anchor, 200)
+    posting.set_fight(wheel=replace(spent, segments=segments, anchor=anchor, filled=0))
+    posting.tell(f"A new Wheel of {segments} segments: {anchor}", "wheel")
+    turning.open_turn(posting, 1)
+
+
+def _act_barred(fight: Fight, fighter: Fighter) -> str | None:
+    return None if fight.wheel else "This fight has no Wheel."
+
+
+def _move_barred(fight: Fight, fighter: Fighter) -> str | None:
+    return None if fight.wheel_rules.grid else "This fight has no grid."
+
+
+MOVES: dict[str, FighterMove | PersonMove] = {
+    "act": FighterMove(("turn",), _act_barred, _act),
+    "move": FighterMove(("turn",), _move_barred, _move),
+    "world": PersonMove(("turn",), lambda fight, person: None, _world),
+    "wheel": PersonMove(("turn",), _wheel_barred, _wheel),
+}

@@ -1,0 +1,91 @@
+"""Who has acted, and when the Wheel turns."""
+
+from pbp.rules.duel import standing
+from pbp.rules.events import Narrated
+from pbp.rules.posting import Posting, with_one, without
+from pbp.rules.setup import Fighter, Script
+from pbp.rules.state import Action, Fight, Scene, Wheel
+from pbp.rules.words import shortened
+
+MOST_UNANSWERED = 100
+
+
+def note_action(posting: Posting, fighter: Fighter, text: str = "") -> None:
+    """Count a fighter as having acted. What a PC did is listed for the GM to answer."""
+    fight = posting.fight
+    if not fight.pool:  # There, only orders count.
+        posting.set_fight(excused=without(fight.excused, fighter.name))
+    if not fight.wheel or fighter.npc:
+        return
+    posting.set_wheel(acted=with_one(fight.wheel.acted, fighter.name))
+    if text:
+        action = Action(fighter.name, shortened(text, 200), posting.number)
+        posting.set_wheel(unanswered=(*fight.wheel.unanswered, action)[-MOST_UNANSWERED:])
+
+
+def yet_to_act(fight: Fight, wheel: Wheel) -> list[Fighter]:
+    if fight.pool:
+        return []
+    done = (*wheel.acted, *fight.excused)
+    return [each for each in fight.still_in() if not each.npc and each.name not in done]
+
+
+def has_pc_in(fight: Fight, side: str | None = None) -> bool:
+    return any(not fighter.npc for fighter in fight.still_in(side))
+
+
+def is_ready_to_turn(fight: Fight, rolled_round: bool) -> bool:
+    wheel = fight.wheel
+    if not wheel or wheel.phase != "acting" or not has_pc_in(fight):
+        return False
+    if fight.pool:
+        return rolled_round
+    if not wheel.acted or yet_to_act(fight, wheel):
+        return False
+    if not fight.duel:
+        return True
+    side = standing.owing_side(fight, fight.duel)
+    return side is not None and (side in wheel.duelled or not has_pc_in(fight, side))
+
+
+def script_for(scene: Scene, revolutions: int) -> Script:
+    return scene.scripts[revolutions] if revolutions < len(scene.scripts) else Script()
+
+
+def turn(posting: Posting) -> None:
+    wheel, rules = posting.wheel, posting.fight.wheel_rules
+    script, filled = script_for(posting.scene, wheel.revolutions), wheel.filled + 1
+    posting.set_wheel(filled=filled, phase="world")
+    posting.changes("turn")
+    posting.tell(f"The Wheel turns: {filled} of {wheel.segments} segments are filled.", "wheel")
+    if filled == wheel.segments:
+        _post_beat(posting)
+        posting.set_wheel(phase="revolution", revolutions=wheel.revolutions + 1)
+        if script.revolution:
+            posting.events.append(Narrated("revolution", "The revolution", script.revolution))
+        posting.tell("The Wheel is spent. The GM starts another, or ends the fight.")
+    elif rules.answer_first if script.beat(filled) else rules.wait_for_world:
+        posting.tell("The world moves next.")
+    else:
+        open_next_turn(posting)
+
+
+def waiting_beat(scene: Scene, wheel: Wheel) -> str:
+    return script_for(scene, wheel.revolutions).beat(wheel.filled) if wheel.phase == "world" else ""
+
+
+def open_next_turn(posting: Posting) -> None:
+    _post_beat(posting)
+    open_turn(posting, posting.wheel.turn + 1)
+
+
+def open_turn(posting: Posting, number: int) -> None:
+    posting.set_wheel(turn=number, phase="acting", acted=(), duelled=(), travelled={})
+    posting.set_fight(failed=(), timed_out=())
+    posting.changes("turn")
+    posting.tell(f"Turn {number} is open.")
+
+
+def _post_beat(posting: Posting) -> None:
+    if beat := waiting_beat(posting.scene, posting.wheel):
+        posting.events.append(Narrated("beat", posting.wheel.anchor or "The world", beat))
