@@ -20,7 +20,7 @@ from pbp.rules.words import (
     whole_number,
 )
 
-_AGAINST = re.compile(r"(.*?)[ ,(]*\b(?:vs|versus|against)(?![a-z])\.?:? ?(.*)", re.I)
+_AGAINST = re.compile(r"\b(?:vs|versus|against)(?![a-z])\.?:? ?", re.I)
 
 
 def read_skill(posting: Posting, fighter: Fighter, typed: str) -> str:
@@ -29,8 +29,10 @@ def read_skill(posting: Posting, fighter: Fighter, typed: str) -> str:
     known = {fold(skill): skill for skill in (*fighter.skills, *listed)}
     if not unquoted(typed):
         raise Refusal("Name the skill, like: /check Athletics")
-    # A game with no list takes any skill, so long as it is not a slip for one on the sheet.
-    if listed or names_that_fit(typed, known.values()) or slip_of(fold(typed), known):
+    # A game with no list takes any skill, so long as it was not meant for one on the sheet.
+    key = fold(typed)
+    is_near = slip_of(key, known) or any(key.startswith(f"{each} ") for each in known)
+    if listed or is_near or names_that_fit(typed, known.values()):
         return pick(typed, known.values(), "skill")
     return shortened(unquoted(typed)).capitalize()
 
@@ -40,10 +42,13 @@ def dice_in(fighter: Fighter, skill: str) -> int:
 
 
 def declare_check(posting: Posting, fighter: Fighter, segment: Segment) -> str:
-    found = _AGAINST.fullmatch(segment.line)
-    skill = read_skill(posting, fighter, found[1] if found else segment.line)
+    typed, *against = _AGAINST.split(segment.line, maxsplit=1)
+    skill = read_skill(posting, fighter, typed.rstrip(" ,("))
     plan_check(
-        posting, fighter, skill, whole_number(found[2], "The number after vs") if found else None
+        posting,
+        fighter,
+        skill,
+        whole_number(against[0], "The number after vs") if against else None,
     )
     return skill
 

@@ -15,8 +15,8 @@ from pbp.rules.pool.tracks import track_of
 from pbp.rules.posting import PersonMove, Posting
 from pbp.rules.refusal import Refusal
 from pbp.rules.roster import set_standing
-from pbp.rules.setup import Ruling
-from pbp.rules.soundness import checked
+from pbp.rules.setup import DuelRules, Name, Ruling
+from pbp.rules.shapes import fitted
 from pbp.rules.state import Fight, Meter, Result
 from pbp.rules.value import Value
 from pbp.rules.words import fold, names_that_fit, pick, signed, whole_number
@@ -118,10 +118,8 @@ def _range(posting: Posting, value: str) -> str:
     ends = tuple(int(end) for end in re.findall(r"[+-]?[0-9]{1,6}", fold(value)))
     if len(ends) != 2:
         raise Refusal("A range is two numbers, like: /correct range -3 4")
-    setup = checked(
-        replace(posting.fight.setup, duel=replace(posting.fight.duel_rules, range=ends))
-    )
-    posting.set_fight(setup=setup)
+    checked = fitted({"range": ends}, DuelRules).range
+    posting.set_setup(duel=replace(posting.fight.duel_rules, range=checked))
     if standing.winning_side(posting.fight, posting.duel.meter):
         raise Refusal("That range would end the fight where it stands. Use /winner for that.")
     return f"the meter runs from {signed(ends[0])} to {signed(ends[1])}."
@@ -169,7 +167,7 @@ def _deadline(posting: Posting, value: str) -> str:
         posting.set_setup(deadline=None)
         return "there is no deadline."
     length = lengths.in_words(lengths.seconds_in(value))
-    posting.set_setup(deadline=value)
+    posting.set_setup(deadline=fitted(value, Name, "deadline"))
     return f"the deadline is {length}."
 
 

@@ -39,22 +39,21 @@ def _undo(posting: Posting, segment: Segment) -> None:
         raise Refusal("/undo comes before any other move in its post.")
     if not posting.scene.head:
         raise Refusal("No post has moved this fight, so there is nothing to undo.")
-    undone = [_step_back(posting)]
-    # The posts that only gave orders for an undone round go with it: their orders are cleared.
-    while (head := posting.scene.head) and _gave_only_seen_orders(posting, posting.past.step(head)):
-        undone.append(_step_back(posting))
-    posting.step = Step(posting.fight, posting.scene.head)
-    posting.changes("undo", "fight")
-    posts = listing([f"#{number}" for number in sorted(undone)])
-    posting.tell(f"The GM took back {posts}. Any dice there are void, and are never used again.")
-
-
-def _step_back(posting: Posting) -> int:
     number = posting.scene.head
     step = posting.past.step(number)
+    undone_round = posting.pool.round if posting.fight.pool else 0
+    restored = _without_seen_orders(posting, step.before)
+    was_spent = step.gave_orders and restored.pool and restored == posting.fight
     posting.voids |= {number: True} | dict.fromkeys(step.took_back, False)
-    posting.set_scene(fight=_without_seen_orders(posting, step.before), head=step.previous)
-    return number
+    posting.set_scene(fight=restored, head=step.previous)
+    posting.step = Step(restored, step.previous)
+    posting.changes("undo", "fight")
+    if was_spent:
+        posting.tell(f"The GM took back #{number}, whose orders had already been cleared.")
+    else:
+        posting.tell(f"The GM took back #{number}. Any dice there are void, and never used again.")
+    if restored.pool and posting.pool.round < undone_round:
+        posting.tell("Everyone’s orders have been seen, so they are cleared.")
 
 
 def _without_seen_orders(posting: Posting, fight: Fight) -> Fight:
@@ -62,15 +61,6 @@ def _without_seen_orders(posting: Posting, fight: Fight) -> Fight:
     if not fight.pool or posting.scene.head > posting.scene.orders_seen:
         return fight
     return replace(fight, pool=replace(fight.pool, orders={}, sealed=()), timed_out=())
-
-
-def _gave_only_seen_orders(posting: Posting, step: Step) -> bool:
-    was_seen = bool(posting.fight.pool) and posting.scene.head <= posting.scene.orders_seen
-    return (
-        was_seen
-        and step.gave_orders
-        and _without_seen_orders(posting, step.before) == posting.fight
-    )
 
 
 def _end(posting: Posting, segment: Segment) -> None:

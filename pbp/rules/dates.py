@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import fold, quoted
@@ -27,22 +28,23 @@ def day_in_words(day: date) -> str:
 
 
 def _readings(text: str, today: date) -> set[date]:
+    orders = ("YMD",) if re.match(r"\d{4}", text) else ("DMY", "MDY")
+    days = {day for order in orders if (day := _read(text, order, today))}
+    coming = {day for day in days if today < day <= today + timedelta(days=366)}
+    return coming or set(sorted(days)[:1])
+
+
+def _read(text: str, order: str, today: date) -> date | None:
     import dateparser  # Slow to load, and seldom needed.
 
-    found = (
-        dateparser.parse(
-            text,
-            languages=["en"],
-            settings={
-                "DATE_ORDER": order,
-                "PREFER_DATES_FROM": "future",
-                "PREFER_DAY_OF_MONTH": "first",
-                "RELATIVE_BASE": datetime.combine(today, time(12)),
-            },
-        )
-        for order in (("YMD",) if re.match(r"\d{4}", text) else ("DMY", "MDY"))
-    )
-    days = {moment.date() for moment in found if moment}
-    return {day for day in days if today < day <= today + timedelta(days=366)} or set(
-        sorted(days)[:1]
-    )
+    settings: Any = {
+        "DATE_ORDER": order,
+        "PREFER_DATES_FROM": "future",
+        "PREFER_DAY_OF_MONTH": "first",
+        "RELATIVE_BASE": datetime.combine(today, time(12)),
+    }
+    try:
+        moment = dateparser.parse(text, languages=["en"], settings=settings)
+    except (ArithmeticError, ValueError):  # Such as a day beyond the year 9999.
+        return None
+    return moment.date() if moment else None

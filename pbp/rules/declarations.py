@@ -8,21 +8,32 @@ from itertools import groupby
 from pbp.rules.dice.notation import HAS_A_DIE, MOST_DICE, Expression, read_expression
 from pbp.rules.refusal import Refusal
 from pbp.rules.value import Value
-from pbp.rules.verbs import VERBS
+from pbp.rules.verbs import SECRET_VERBS, VERBS
 from pbp.rules.words import clean, one_line, slip_of
 
 MOST_CHARACTERS = 50_000
 MOST_DECLARATIONS = 200
 MOST_ARGUMENT = 1000
+MOST_NAMES_ARGUMENT = 4000
 PROSE, CODE = "prose", "code"
 
 _INDENT = r"(?:[^\S\n]|[\u200b-\u200f\u2060])*+"
-_VERB = re.compile(rf"{_INDENT}/([^\W\d_]++)(?![/_]|[.'’-][^\W\d_])([0-9]?)")
+_VERB = re.compile(
+    rf"{_INDENT}[/／](?P<gap>[^\S\n]*+)(?P<word>[^\W\d_]++)"
+    r"(?:(?P<path>[/_]|['’][^\W\d_])|(?P<joined>[.-][^\W\d_])|(?P<digit>[0-9]))?"
+)
+_SECRET_WITHIN = re.compile(rf"(?<![\w\\/])/({'|'.join(SECRET_VERBS)})(?![\w/])", re.I)
 _AFTER_VERB = re.compile(r"[^\S\n]*+(?::|[.,!](?!\S))?\s*")
 _QUOTE = re.compile(rf"{_INDENT}>")
 _FENCE = re.compile(rf"{_INDENT}(`{{3,}}+(?!.*`)|~{{3,}}+(?!.*~))")
 _TICKS = re.compile(r"(?<![\\`])`+")
 _INLINE_ROLL = re.compile(r"(?<!\\)\[\[([^\[\]\0]{1,400}+)\]\]")
+
+_TAKES_A_NUMBER = ("roll", "blind", "wheel", "reveal")
+_TAKES_NAMES = ("whisper", "ask", "skip", "out", "excuse")
+_MAY_MENTION_VERBS = (PROSE, CODE, "ooc", "veto", "world", "end", "then")
+# /winter and /dinner are likelier to be prose than slips.
+_GUESSED_AT = [verb for verb in VERBS if verb != "winner"]
 
 
 class InlineRoll(Value, frozen=True):
@@ -59,13 +70,13 @@ def read_post(typed: str) -> list[Segment]:
         )
     if not text.strip():
         raise Refusal("The post is empty. Write something first.")
-    segments: list[Segment] = []
+    written: list[tuple[str, str, str]] = []
     for verb, lines in _grouped(_masked(text.split("\n"))):
         source, live = ("\n".join(column) for column in zip(*lines, strict=True))
         if source.strip():
-            segments.append(_segment(verb, source, live))
-    _check_size(segments)
-    return segments
+            written.append((verb, source, live))
+    _check_size(written)
+    return [_segment(*each) for each in written]
 
 
 Line = tuple[str, str]
@@ -134,7 +145,7 @@ def _grouped(lines: Iterator[Line | list[str]]) -> list[tuple[str, list[Line]]]:
     for line in lines:
         if isinstance(line, list):
             groups += [(CODE, [(each, "\0" * len(each)) for each in line]), (PROSE, [])]
-        elif verb := _verb_of(line[1]):
+        elif verb := _verb_of(*line):
             groups.append((verb, [line]))
         elif _continues(groups[-1][0], line[0]):
             groups[-1][1].append(line)
@@ -144,33 +155,70 @@ def _grouped(lines: Iterator[Line | list[str]]) -> list[tuple[str, list[Line]]]:
 
 
 def _continues(verb: str, line: str) -> bool:
-    return verb == PROSE or (VERBS[verb].runs_on and bool(line.strip()) and not _QUOTE.match(line))
+    if verb == PROSE:
+        return True
+    # A quote ends a declaration, but must not turn the rest of a secret into prose.
+    ends_here = not line.strip() or (_QUOTE.match(line) and verb not in SECRET_VERBS)
+    return VERBS[verb].runs_on and not ends_here
 
 
-def _verb_of(line: str) -> str | None:
-    found = _VERB.match(line)
-    if not found:
+def _verb_of(source: str, live: str) -> str | None:
+    found = _VERB.match(source)
+    if not found or found["path"]:
         return None
-    word, digit_follows = found[1].lower(), found[2]
-    if word in VERBS:
-        return word if not digit_follows or word in ("roll", "blind", "wheel", "reveal") else None
-    if not digit_follows and (meant := slip_of(word, VERBS)):
-        raise Refusal(
-            f"/{found[1]} is not a declaration. Did you mean /{meant}? "
-            f"To keep it as prose, write \\/{found[1]}."
-        )
-    return None
+    word = found["word"].lower()
+    if "\0" in live[: found.end("word")]:
+        if word in SECRET_VERBS:
+            raise Refusal(
+                f"A ` on an earlier line makes code of this /{word}, and everyone would read it. "
+                "Take the ` out, or use a fenced block to show it."
+            )
+        return None
+    if word not in VERBS:
+        is_whole_word = not (found["gap"] or found["joined"] or found["digit"])
+        if is_whole_word and (meant := slip_of(word, _GUESSED_AT)):
+            raise _near_miss(found, meant)
+        return None
+    return word if _stands_apart(found, word) else None
+
+
+def _stands_apart(found: re.Match[str], verb: str) -> bool:
+    """Whether a rightly spelt verb is a declaration, and not the start of some other word."""
+    if found["gap"]:
+        raise _near_miss(found, verb)
+    if found["digit"] and verb not in _TAKES_A_NUMBER:
+        if len(verb) >= 4:
+            raise _near_miss(found, verb)
+        return False
+    if found["joined"] and verb in SECRET_VERBS:
+        raise _near_miss(found, verb)
+    return not found["joined"] or verb in ("allow", "amend")
+
+
+def _near_miss(found: re.Match[str], meant: str) -> Refusal:
+    typed = one_line(found.string[found.start("gap") - 1 :][:40])
+    typed = " ".join(typed.split(" ")[: 2 if found["gap"] else 1]).rstrip(":")
+    return Refusal(
+        f"{typed} is not a declaration. Did you mean /{meant}? "
+        f"To keep it as prose, write \\{typed}."
+    )
 
 
 def _segment(verb: str, source: str, live: str) -> Segment:
     start = 0
     if verb in VERBS and (head := _VERB.match(source)):
-        gap = _AFTER_VERB.match(source, head.end(1))
-        start = gap.end() if gap else head.end(1)
+        gap = _AFTER_VERB.match(source, head.end("word"))
+        start = gap.end() if gap else head.end("word")
     text = source[start:].rstrip()
     live = live[start : start + len(text)]
-    if verb in VERBS and not VERBS[verb].runs_on and len(text) > MOST_ARGUMENT:
-        raise Refusal(f"/{verb} takes one line of at most {MOST_ARGUMENT:,} characters.")
+    most = MOST_NAMES_ARGUMENT if verb in _TAKES_NAMES else MOST_ARGUMENT
+    if verb in VERBS and not VERBS[verb].runs_on and len(text) > most:
+        raise Refusal(f"/{verb} takes one line of at most {most:,} characters.")
+    if verb not in _MAY_MENTION_VERBS and (secret := _SECRET_WITHIN.search(live)):
+        raise Refusal(
+            f"{secret[0]} is secret only at the start of a line, and here it is inside /{verb}. "
+            f"Give it a line of its own, or write \\{secret[0]} to keep it as prose."
+        )
     if verb in ("roll", "blind"):
         # "/roll [[1d6]]" is one roll, not two.
         text = live = re.sub(r"^\[\[(.*?)\]\]", r"\1", text)
@@ -182,8 +230,9 @@ def _segment(verb: str, source: str, live: str) -> Segment:
     return Segment(verb, source, text, live, rolls)
 
 
-def _check_size(segments: list[Segment]) -> None:
-    if sum(segment.verb != PROSE for segment in segments) > MOST_DECLARATIONS:
+def _check_size(written: list[tuple[str, str, str]]) -> None:
+    if sum(verb != PROSE for verb, _, _ in written) > MOST_DECLARATIONS:
         raise Refusal(f"A post holds at most {MOST_DECLARATIONS} declarations and code blocks.")
-    if sum(len(segment.rolls) for segment in segments) > MOST_DICE:
+    bracketed = (inside for _, _, live in written for inside in _INLINE_ROLL.findall(live))
+    if sum(bool(HAS_A_DIE.search(inside)) for inside in bracketed) > MOST_DICE:
         raise Refusal(f"A post rolls at most {MOST_DICE:,} dice. Send it in parts.")

@@ -7,7 +7,7 @@ from pbp.rules.declarations import Segment
 from pbp.rules.dice.notation import MOST_DICE
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.seeds import Dice
-from pbp.rules.duel.gambles import roll_gamble
+from pbp.rules.duel.gambles import roll_gamble, state_prepared_fact
 from pbp.rules.duel.tags import stray_tags
 from pbp.rules.ending import finish, last_side_standing
 from pbp.rules.moves import MOVES, advice, calls_round, why_not
@@ -15,6 +15,7 @@ from pbp.rules.pool import rounds
 from pbp.rules.posting import PersonMove, Posting
 from pbp.rules.refusal import Refusal, Stale
 from pbp.rules.setup import Fighter
+from pbp.rules.skipping import pause_for_deadlines
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.turns import duties
 from pbp.rules.wheel import turning
@@ -65,6 +66,7 @@ def settle(posting: Posting, dice: Dice) -> None:
     posting.set_scene(asked={who: post for who, post in asked.items() if who != posting.poster.id})
     if set(posting.moves) - {"undo", "outcome"}:
         _settle_fight(posting, dice)
+        pause_for_deadlines(posting)
         _record_step(posting)
     else:
         posting.step = None
@@ -89,6 +91,8 @@ def _check_company(scene: Scene, segments: list[Segment]) -> None:
         )
     if "blind" in verbs and (moves or rolls > 1):
         raise Refusal("A post with a /blind roll holds no other roll and no move.")
+    if verbs.count("away") > 1:
+        raise Refusal("A post holds one /away.")
     if "concede" in verbs and len(moves) > 1:
         raise Refusal("A post that concedes holds no other move.")
     if scene.fight and _TAKES_TAGS.intersection(verbs):
@@ -172,6 +176,7 @@ def _mover(posting: Posting, verb: str) -> Fighter | None:
 
 
 def _settle_fight(posting: Posting, dice: Dice) -> None:
+    state_prepared_fact(posting)
     if posting.gamble and posting.fight.status == "running":
         roll_gamble(posting, posting.gamble, dice)
     rolled_round = False

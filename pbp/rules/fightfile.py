@@ -1,6 +1,5 @@
 """Fight files: a set-up in TOML, and optionally posts to play through it."""
 
-import tomllib
 from typing import Any
 
 import msgspec
@@ -12,8 +11,9 @@ from pbp.rules.setup import Name, Setup
 from pbp.rules.shapes import fitted, key_of, mistake
 from pbp.rules.soundness import checked
 from pbp.rules.state import GM
+from pbp.rules.toml import read_toml
 from pbp.rules.value import Value
-from pbp.rules.words import nearest, quoted, whole_name
+from pbp.rules.words import name_key, nearest, quoted
 
 MOST_BYTES = 1024 * 1024
 # These belong to the whole fight, but read as naturally under the rules that use them.
@@ -38,22 +38,17 @@ class FightFile(Value, frozen=True):
 def read_fight_file(content: bytes) -> FightFile:
     if len(content) > MOST_BYTES:
         raise Refusal("A fight file is at most 1 MB.")
-    try:
-        written = tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise Refusal("This is not UTF-8 text. Save the fight file as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"This is not valid TOML: {error}.") from None
-    contents = fitted(_gathered(written), _Contents)
+    contents = fitted(_gathered(read_toml(content)), _Contents)
     setup = Setup(**{field: getattr(contents, field) for field in Setup.__struct_fields__})
     setup = checked(_without_players(setup))
+    posters = {name_key(name): name for name in (*(each.name for each in setup.fighter), GM)}
     return FightFile(
-        setup, tuple(_post(setup, post, at) for at, post in enumerate(contents.post, 1))
+        setup, tuple(_post(posters, post, at) for at, post in enumerate(contents.post, 1))
     )
 
 
 def write_fight_file(setup: Setup) -> str:
-    written = msgspec.to_builtins(_without_players(setup))
+    written = msgspec.to_builtins(checked(_without_players(setup)))
     written["sides"] = {name: side for name, side in written["sides"].items() if side}
     for fighter in written["fighter"]:
         if fighter["side"] == fighter["name"]:
@@ -86,19 +81,19 @@ def _without_players(setup: Setup) -> Setup:
 def _gathered(written: dict[str, Any]) -> dict[str, Any]:
     gathered = {key: value for key, value in written.items() if key_of(key) != "expect"}
     for section, table in written.items():
-        for key in list(table) if isinstance(table, dict) else ():
-            if key_of(key) in _ALSO_UNDER.get(key_of(section), ()):
+        movable = _ALSO_UNDER.get(key_of(section), ())
+        for key in list(table) if movable and isinstance(table, dict) else ():
+            if key_of(key) in movable:
                 if key_of(key) in map(key_of, gathered):
                     raise mistake(section, f"“{key}” is given twice.")
                 gathered[key] = table.pop(key)
     return gathered
 
 
-def _post(setup: Setup, post: WrittenPost, number: int) -> WrittenPost:
-    names = [*(fighter.name for fighter in setup.fighter), GM]
-    if by := whole_name(post.by, names):
+def _post(posters: dict[str, str], post: WrittenPost, number: int) -> WrittenPost:
+    if by := posters.get(name_key(post.by)):
         return replace(post, by=by)
-    guess = nearest(post.by, names)[0]
+    guess = nearest(post.by, posters.values())[0]
     raise mistake(
         f"post[{number}].by", f"nobody is called {quoted(post.by)}. Did you mean “{guess}”?"
     )

@@ -1,7 +1,7 @@
 """Every move, who may make it now, and the advice that comes from that."""
 
 from pbp.rules import corrections, course, roster, skipping
-from pbp.rules.cast import Person
+from pbp.rules.cast import CLOCK, Person
 from pbp.rules.checks import declare_check
 from pbp.rules.declarations import Segment
 from pbp.rules.duel import moves as duel_moves
@@ -68,7 +68,7 @@ def why_not(scene: Scene, verb: str, person: Person, fighter: Fighter | None = N
     fight, move = scene.fight, MOVES[verb]
     if not fight:
         return f"/{verb} is a move in a fight, and this thread is not one."
-    if scene.pause and not person.is_gm:
+    if scene.pause and (person == CLOCK or not person.is_gm):
         return f"{scene.pause.name} paused the fight, so moves must wait. You can still write."
     if isinstance(move, PersonMove):
         if move.gm_only and not person.is_gm:
@@ -115,13 +115,17 @@ def options(scene: Scene, person: Person) -> list[Option]:
     owed = {verb for duty in duties_of(scene, person) for verb in _SETTLES.get(duty.owed, ())}
     found = []
     for verb, move in MOVES.items():
-        as_whom = fighters if isinstance(move, FighterMove) else [None]
+        as_whom = _offered_to(fight, move, fighters) if isinstance(move, FighterMove) else [None]
         is_call = verb == "pass" and calls_round(fight, person)
         if is_call or any(not why_not(scene, verb, person, fighter) for fighter in as_whom):
             usage = defence_of(fight.pool_rules).usage if verb == "attack" else VERBS[verb].usage
             for_gm = isinstance(move, PersonMove) and move.gm_only
             found.append(Option(verb, usage, VERBS[verb].meaning, verb in owed, for_gm))
     return sorted(found, key=lambda option: not option.owed)
+
+
+def _offered_to(fight: Fight, move: FighterMove, fighters: list[Fighter]) -> list[Fighter]:
+    return [each for each in fighters if not move.for_teams or len(fight.still_in(each.side)) > 1]
 
 
 def advice(scene: Scene, person: Person) -> str:

@@ -13,7 +13,19 @@ from pbp.rules.dice.rolling import Roller
 from pbp.rules.events import Event, Rolled, Told
 from pbp.rules.refusal import Refusal
 from pbp.rules.setup import MOST_TEXT, Fighter
-from pbp.rules.state import Duel, Fight, Gamble, Place, Pool, Result, Scene, Situation, Step, Wheel
+from pbp.rules.state import (
+    Duel,
+    Fact,
+    Fight,
+    Gamble,
+    Place,
+    Pool,
+    Result,
+    Scene,
+    Situation,
+    Step,
+    Wheel,
+)
 from pbp.rules.value import Value
 
 
@@ -50,6 +62,10 @@ class Posting:
     rolls: list[Callable[[Roller], None]] = field(default_factory=list)
     dice_needed: int = 0
     gamble: Gamble | None = None
+    prepared_due: Fact | None = None
+    """Stated only as the post settles, so that no refusal or preview can betray it."""
+    pause_due: str | None = None
+    """Why deadlines pause the fight, should it outlast this post."""
     round_called: bool = False
     ending: Result | None = None
     moves: list[str] = field(default_factory=list)
@@ -139,6 +155,8 @@ class FighterMove(Move, frozen=True):
     """A PC may make it while the Wheel waits for the GM."""
     when_out: bool = False
     """It is for a fighter who is out, even once the fight is over."""
+    for_teams: bool = False
+    """It is suggested only to a fighter who has a teammate in."""
 
 
 class PersonMove(Move, frozen=True):

@@ -12,6 +12,7 @@ from pbp.rules.refusal import Refusal
 from pbp.rules.setup import Fighter, Side
 from pbp.rules.soundness import checked
 from pbp.rules.state import Fight
+from pbp.rules.talk import characters
 from pbp.rules.words import listing, names_that_fit, pick, pick_several, unquoted, whole_name
 
 _WITH_SIDE = re.compile(r"(.+?),? (?:on )?side:? (.+)", re.I)
@@ -54,13 +55,14 @@ def _in(posting: Posting, segment: Segment) -> None:
     fight = posting.fight
     found = None if whole_name(segment.line, fight.names) else _WITH_SIDE.fullmatch(segment.line)
     typed = found[1] if found else segment.line
-    sheets = {each.name: each for each in (*posting.cast.characters, *fight.fighters)}
-    # With a side, a name that is nobody's whole name and fits no spare sheet is a new NPC.
-    spare = [name for name in sheets if name not in fight.names]
-    if found and not whole_name(typed, sheets) and not names_that_fit(typed, spare):
+    sheets = characters(posting)
+    absent = [name for name in sheets if name in fight.out or name not in fight.names]
+    # With a side, a name that is nobody's whole name and fits nobody absent is a new NPC.
+    fits_absent = names_that_fit(typed, absent)
+    if found and not whole_name(typed, sheets) and not fits_absent:
         _add(posting, Fighter(unquoted(typed), npc=True), found[2])
         return
-    name = whole_name(typed, sheets) or pick(typed, spare if found else sheets, "fighter")
+    name = whole_name(typed, sheets) or pick(typed, absent if fits_absent else sheets, "fighter")
     if name in fight.names:
         _bring_back(posting, sheets[name], found[2] if found else None)
     elif found:

@@ -18,6 +18,7 @@ Text = Annotated[str, Meta(max_length=MOST_TEXT)]
 Small = Annotated[int, Meta(ge=1, le=100)]
 DiceCount = Annotated[int, Meta(ge=1, le=MOST_DICE_IN_POOL)]
 GridLength = Annotated[int, Meta(ge=1, le=WIDEST_GRID)]
+Squares = Annotated[tuple[Name, ...], Meta(max_length=WIDEST_GRID**2)]
 Ruling = Literal["trust", "referee", "opponent"]
 Segments = Literal[4, 6, 8]
 
@@ -57,7 +58,7 @@ class DuelRules(Value, frozen=True):
         ]
         | None
     ) = None
-    control: Name | None = None
+    control: Line | None = None
     ruling: Ruling = "trust"
     comeback: bool = False
     rotate: bool = False
@@ -88,9 +89,9 @@ class PoolRules(Value, frozen=True):
 class Grid(Value, frozen=True):
     size: tuple[GridLength, GridLength]
     tails: Small = 1
-    slow: tuple[Name, ...] = ()
-    blocked: tuple[Name, ...] = ()
-    opposed: tuple[Name, ...] = ()
+    slow: Squares = ()
+    blocked: Squares = ()
+    opposed: Squares = ()
 
 
 class Script(Value, frozen=True):
@@ -128,6 +129,6 @@ class Setup(Value, frozen=True):
     duel: DuelRules | None = None
     pool: PoolRules | None = None
     wheel: WheelRules | None = None
-    sides: dict[Line, Side] = {}
+    sides: Annotated[dict[Line, Side], Meta(max_length=MOST_FIGHTERS)] = {}
     """Once checked: every side, in the order of their first fighters."""
     fighter: Annotated[tuple[Fighter, ...], Meta(max_length=MOST_FIGHTERS)] = ()

@@ -13,10 +13,11 @@ import msgspec
 from msgspec import inspect as shape
 
 from pbp.rules.refusal import Refusal
-from pbp.rules.words import MINUS, clean, fold, listing, nearest, one_line, quoted
+from pbp.rules.words import MINUS, clean, fold, listing, name_key, nearest, one_line, quoted
 
 T = TypeVar("T")
 _SHORT_TEXT = 200
+_HUGE = 10**12
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -54,7 +55,7 @@ def _fit(value: Any, kind: shape.Type, place: str) -> Any:
         case shape.StrType():
             return _text(value, kind, place)
         case _:
-            return _TRUTHS[_choice(str(value), tuple(_TRUTHS), place)]
+            return value if type(value) is bool else _TRUTHS[_choice(value, tuple(_TRUTHS), place)]
 
 
 def _member_for(value: object, union: shape.UnionType) -> shape.Type:
@@ -95,7 +96,7 @@ def _mapping(value: object, kind: shape.DictType, place: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise mistake(place, f"should be a table of names and values, not {_described(value)}.")
     _check_length(len(value), None, kind.max_length, place)
-    if len({fold(key) for key in value}) < len(value):
+    if len({name_key(key) for key in value}) < len(value):
         raise mistake(place, "one name is given twice, in different letter case.")
     return {
         _fit(key, kind.key_type, place): _fit(item, kind.value_type, f"{place}.{one_line(key)}")
@@ -165,10 +166,14 @@ def _as_int(value: object) -> int | None:
         digits = value.strip().translate(MINUS)
         return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,12}", digits) else None
     is_whole = type(value) is int or (isinstance(value, float) and value.is_integer())
-    return int(value) if is_whole and isinstance(value, int | float) else None
+    return (
+        int(value) if is_whole and isinstance(value, int | float) and abs(value) < _HUGE else None
+    )
 
 
 def _described(value: object) -> str:
     if isinstance(value, list | tuple | dict):
         return "a table" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and abs(value) >= _HUGE:
+        return "a number that large"
     return quoted(value) if isinstance(value, str) else str(value).lower()

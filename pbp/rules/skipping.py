@@ -23,7 +23,9 @@ def _skip_barred(fight: Fight, person: Person) -> str | None:
 
 
 def _skip(posting: Posting, segment: Segment) -> None:
-    names = pick_several(segment.line, [*posting.fight.names, GM], "fighter")
+    # Only a ruling of the GM's can be skipped. At other times "G" is a fighter's prefix.
+    gm = [GM] if Duty("ruling") in duties(posting.fight) else []
+    names = pick_several(segment.line, [*posting.fight.names, *gm], "fighter")
     # Judged once, up front: skipping one side's fact must not also fail the other side's gamble.
     owed = [duty for duty in skippable(posting.fight) if duty.name in names]
     if posting.gamble:
@@ -34,7 +36,7 @@ def _skip(posting: Posting, segment: Segment) -> None:
         if duty.owed not in _DUEL_DUTIES:
             _skip_own_move(posting, duty, quietly=sum(each.name == duty.name for each in owed) > 1)
     if posting.poster == CLOCK and _everyone_timed_out(posting.fight):
-        _pause(posting, "Deadlines have skipped everyone")
+        posting.pause_due = "Deadlines have skipped everyone"
     if duel_duty := next((duty for duty in owed if duty.owed in _DUEL_DUTIES), None):
         _skip_duel_move(posting, duel_duty)
 
@@ -52,6 +54,8 @@ def _skip_own_move(posting: Posting, duty: Duty, quietly: bool) -> None:
 
 
 def _skip_duel_move(posting: Posting, duty: Duty) -> None:
+    if duty.fighter and posting.poster == CLOCK:
+        _note_absence(posting, duty.fighter.side)
     if duty.owed == "ruling" or not duty.fighter:
         posting.gamble = posting.duel.pending
         posting.tell("The ruling was skipped, so the gamble is allowed as claimed.")
@@ -64,11 +68,13 @@ def _skip_duel_move(posting: Posting, duty: Duty) -> None:
     else:
         posting.tell(f"{side} was skipped, so the gamble fails without a roll.")
         resolve(posting, None)
-    if posting.poster == CLOCK:
-        missed = posting.duel.missed.get(side, 0) + 1
-        posting.set_duel(missed=posting.duel.missed | {side: missed})
-        if missed >= 2:
-            _pause(posting, f"Deadlines have skipped {side} twice running")
+
+
+def _note_absence(posting: Posting, side: str) -> None:
+    missed = posting.duel.missed.get(side, 0) + 1
+    posting.set_duel(missed=posting.duel.missed | {side: missed})
+    if missed >= 2:
+        posting.pause_due = f"Deadlines have skipped {side} twice running"
 
 
 def _everyone_timed_out(fight: Fight) -> bool:
@@ -76,10 +82,10 @@ def _everyone_timed_out(fight: Fight) -> bool:
     return bool(fight.timed_out) and set(people) <= set(fight.timed_out)
 
 
-def _pause(posting: Posting, why: str) -> None:
-    if posting.fight.status == "running" and not posting.scene.pause:
+def pause_for_deadlines(posting: Posting) -> None:
+    if posting.pause_due and posting.fight.status == "running":
         posting.set_scene(pause=Pause(None, CLOCK.name))
-        posting.tell(f"{why}, so the fight is paused until the GM says /resume.")
+        posting.tell(f"{posting.pause_due}, so the fight is paused until the GM says /resume.")
 
 
 MOVES = {"skip": PersonMove(("duel", "round", "turn"), _skip_barred, _skip)}

@@ -150,11 +150,15 @@ def _fighter(setup: Setup, fighter: Fighter) -> Fighter:
     with _at(f"fighter {quoted(fighter.name)}"):
         if setup.budget:
             check_budget(fighter)
-        listed = list(setup.skills or fighter.skills)
+        listed = {name_key(skill): skill for skill in reversed(setup.skills or (*fighter.skills,))}
+        skills = {
+            listed.get(name_key(skill)) or _known(skill, list(listed.values()), "skill"): dice
+            for skill, dice in fighter.skills.items()
+        }
         enemies = [each.name for each in setup.fighter if each.side != fighter.side]
         return replace(
             fighter,
-            skills={_known(skill, listed, "skill"): dice for skill, dice in fighter.skills.items()},
+            skills=skills,
             target=fighter.target and _known(fighter.target, enemies, "enemy"),
             tactic=_tactic(setup.pool, fighter.tactic),
             at=fighter.at and _square(setup, fighter.at),

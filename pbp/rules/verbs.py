@@ -10,6 +10,9 @@ class Verb(Value, frozen=True):
     """Its text goes on to the next blank line or declaration, since mail programs wrap lines."""
 
 
+SECRET_VERBS = ("then", "attack", "guard", "whisper", "blind")
+"""Taking one of these for prose would publish what its writer meant to hide."""
+
 VERBS = {
     "roll": Verb("DICE [label]", "roll dice"),
     "blind": Verb("DICE [label]", "roll dice that only the GMs see"),

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from rapidfuzz.distance import OSA
 
@@ -16,6 +16,10 @@ _NAME_SEPARATOR = re.compile(r"[,;&]|\s(?=@)|(?<=\")\s(?=\")|\sand\s")
 # Databases refuse NUL and lone surrogates; the noncharacters mark dice inside rendered prose.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufdd0-\ufdef\ufeff]")
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_UNSEEN = re.compile("[\u0300-\u036f\u200b\u200e\u200f\u2060]")
+# Normalising sorts each run of combining marks in quadratic time, so it is done a piece at a time.
+_PIECE = re.compile(".{1,100}", re.S)
+_decomposed = partial(unicodedata.normalize, "NFKD")
 
 
 def clean(text: str) -> str:
@@ -30,7 +34,7 @@ def one_line(text: str) -> str:
 @lru_cache(maxsize=2048)
 def _fold_short(text: str) -> str:
     # Only the Latin accents go: in other scripts a combining mark makes another letter.
-    bare = re.sub("[\u0300-\u036f\u200b]", "", unicodedata.normalize("NFKD", text))
+    bare = _UNSEEN.sub("", "".join(map(_decomposed, _PIECE.findall(text))))
     return one_line(bare.casefold().translate(_QUOTES).translate(MINUS))
 
 
@@ -51,7 +55,11 @@ def slip_of(word: str, known: Iterable[str]) -> str | None:
     """The known word that this one is a single slip of the thumb away from."""
     if len(word) < 4:
         return None
-    slips = [each for each in known if OSA.distance(word, each, score_cutoff=1) <= 1]
+    slips = [
+        each
+        for each in known
+        if -1 <= len(each) - len(word) <= 1 and OSA.distance(word, each, score_cutoff=1) <= 1
+    ]
     return min(slips, key=lambda each: (each[0] != word[0], len(each) != len(word)), default=None)
 
 
@@ -93,17 +101,20 @@ def pick(typed: str, names: Collection[str], kind: str) -> str:
 
 def pick_several(typed: str, names: Collection[str], kind: str) -> list[str]:
     """The names in a list. A name that itself holds a comma or "and" is kept whole."""
-    rest = one_line(typed).translate(_QUOTES)
-    picked: list[str] = []
-    longest = max(map(len, names), default=0) + 10
-    while name_key(rest) or not picked:
-        ends = [(cut.start(), cut.end()) for cut in _NAME_SEPARATOR.finditer(rest)]
-        ends = [*(end for end in ends if name_key(rest[: end[0]])), (len(rest), len(rest))]
-        wholes = [end for end in ends if end[0] <= longest and whole_name(rest[: end[0]], names)]
-        stop, resume = wholes[-1] if wholes else ends[0]
-        picked.append(pick(rest[:stop], names, kind))
-        rest = rest[resume:].lstrip(" ,").removeprefix("and ")
-    return list(dict.fromkeys(picked))
+    by_parts = {_parts(name): name for name in names if len(_parts(name)) > 1}
+    lengths = sorted({len(parts) for parts in by_parts}, reverse=True)
+    parts, at = _parts(typed), 0
+    meant: list[str] = []
+    while at < len(parts):
+        length = next((n for n in lengths if parts[at : at + n] in by_parts), 1)
+        meant.append(by_parts.get(parts[at : at + length], parts[at]))
+        at += length
+    return list(dict.fromkeys(pick(each, names, kind) for each in dict.fromkeys(meant or [""])))
+
+
+def _parts(names: str) -> tuple[str, ...]:
+    parts = (part.strip(_AROUND_A_NAME) for part in _NAME_SEPARATOR.split(fold(names)))
+    return tuple(filter(None, parts))
 
 
 def whole_number(typed: str, what: str) -> int:

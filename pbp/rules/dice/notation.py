@@ -12,6 +12,8 @@ MOST_DICE = 1000
 MOST_SIDES = 1_000_000
 MOST_TERMS = 50
 MOST_REPEATS = 100
+MOST_TOTAL = 10**18
+"""Totals are stored and sent as 64-bit integers."""
 
 _SAME_SIGNS = str.maketrans("×÷", "*/")
 _WORD_ENDS = r"(?![^\W\d_])"
@@ -83,6 +85,38 @@ def read_expression(typed: str) -> Expression:
     return _Reader(one_line(typed)).expression()
 
 
+def _is_plain_d20(handful: Handful) -> bool:
+    return (handful.count, handful.sides, handful.keep) == (1, 20, None)
+
+
+def _edged(term: Term, keep: str) -> Term | None:
+    """The term with its first plain d20 rolled twice. None if it has none."""
+    match term:
+        case Handful() if _is_plain_d20(term):
+            return replace(term, count=2, keep=(keep, 1))
+        case Bracket() if inner := _edged(term.inner, keep):
+            return replace(term, inner=inner)
+        case Operation() if left := _edged(term.left, keep):
+            return replace(term, left=left)
+        case Operation() if right := _edged(term.right, keep):
+            return replace(term, right=right)
+    return None
+
+
+def _furthest(term: Term) -> int:
+    """How far from 0 the term's total could come, at the very most."""
+    match term:
+        case Handful():
+            return term.sides * (MOST_DICE if term.explode else term.count)
+        case Bracket():
+            return _furthest(term.inner)
+        case Operation(sign, left, right):
+            first, second = _furthest(left), _furthest(right)
+            return first * second if sign == "*" else first if sign == "/" else first + second
+        case int():
+            return term
+
+
 class _Reader:
     def __init__(self, typed: str) -> None:
         self.typed = typed
@@ -95,12 +129,13 @@ class _Reader:
         if not 1 <= repeats <= MOST_REPEATS:
             raise self.refusal(f"a roll is repeated 1 to {MOST_REPEATS} times")
         term = self.sum()
-        if edge := self.take(_EDGE):
-            term = self.with_edge(term, edge[1])
+        term = self.with_edge(term) or term
         if _UNREAD_NOTATION.match(self.text, self.at):
             raise self.refusal(f"{quoted(self.typed[self.at :])} is not dice notation here")
         if not self.dice:
             raise self.refusal("it holds no dice")
+        if _furthest(term) > MOST_TOTAL:
+            raise self.refusal("its total could have more than 18 digits")
         return Expression(
             term, repeats, self.dice * repeats, self.typed[self.at :].lstrip(" ,.:;#-–—")
         )
@@ -151,8 +186,8 @@ class _Reader:
 
     def modified(self, handful: Handful) -> Term:
         while True:
-            if not handful.keep and (edge := self.take(_EDGE)):
-                return self.with_edge(handful, edge[1])
+            if _is_plain_d20(handful) and (edged := self.with_edge(handful)):
+                return edged
             if not handful.keep and (keep := self.take(_KEEP)):
                 handful = replace(handful, keep=(keep[1].lower(), self.number(keep[2] or "1")))
             elif not handful.reroll and (again := self.take(_REROLL)):
@@ -164,14 +199,18 @@ class _Reader:
             else:
                 return handful
 
-    def with_edge(self, term: Term, edge: str) -> Term:
-        """`adv` belongs to the leading d20, even when typed after the bonus: `d20+5 adv`."""
-        if isinstance(term, Operation):
-            return replace(term, left=self.with_edge(term.left, edge))
-        if not isinstance(term, Handful) or (term.count, term.sides, term.keep) != (1, 20, None):
+    def with_edge(self, term: Term) -> Term | None:
+        """`adv` belongs to the first plain d20, even when typed after the bonus: `d20+5 adv`."""
+        edge = _EDGE.match(self.text, self.at)
+        if not edge:
+            return None
+        edged = _edged(term, "kh" if edge[1].lower() == "adv" else "kl")
+        if edged:
+            self.at, self.dice = edge.end(), self.dice + 1
+        # Spelt out, it makes a fair label: "2d20kh1 advantage".
+        elif edge.end() == edge.end(1):
             raise self.refusal("adv and dis follow a single d20")
-        self.dice += 1
-        return replace(term, count=2, keep=("kh" if edge.lower() == "adv" else "kl", 1))
+        return edged
 
     def number(self, digits: str) -> int:
         if len(digits) > 9:

@@ -34,6 +34,7 @@ def roll_gamble(posting: Posting, gamble: Gamble, dice: Dice) -> None:
     before = posting.fight
     judged = judge(posting, gamble, dice(10))
     resolve(posting, gamble if judged.success else None, spent_comeback=gamble.comeback)
+    state_prepared_fact(posting)
     last = LastGamble(gamble, judged.die, judged.success, posting.number, before)
     posting.set_fight(last_gamble=last)
 
@@ -61,12 +62,21 @@ def resolve(posting: Posting, successful: Gamble | None, spent_comeback: bool = 
     )
     control = f"{gamblers} took control." if successful else f"{duel.control} kept control."
     posting.tell(f"{control} {standing.meter_in_words(fight, posting.duel.meter)}")
+    posting.prepared_due = duel.prepared.get(posting.duel.control)
     if winner := standing.winning_side(fight, posting.duel.meter):
         finish(posting, Result("win", winner))
-    elif prepared := duel.prepared.get(posting.duel.control):
-        posting.set_duel(facts=(*posting.duel.facts, prepared), phase="gamble")
-        posting.opened.append(prepared.place)
-        posting.events.append(Narrated("fact", f"{prepared.by}’s prepared fact", prepared.text))
+
+
+def state_prepared_fact(posting: Posting) -> None:
+    """State the fact that the last gamble brought due, if its side is still there to gain by it."""
+    fact, posting.prepared_due = posting.prepared_due, None
+    fight = posting.fight
+    if not fact or fight.status != "running" or fight.fighter(fact.by).side != posting.duel.control:
+        return
+    phase = "gamble" if posting.duel.phase == "fact" else posting.duel.phase
+    posting.set_duel(facts=(*posting.duel.facts, fact), phase=phase)
+    posting.opened.append(fact.place)
+    posting.events.append(Narrated("fact", f"{fact.by}’s prepared fact", fact.text))
 
 
 def _overturn(posting: Posting, gamble: Gamble, gamblers: str) -> None:

@@ -54,22 +54,18 @@ def _comeback_barred(fight: Fight, fighter: Fighter) -> str | None:
     return None
 
 
-def _assist_barred(fight: Fight, fighter: Fighter) -> str | None:
-    if not fight.duel:
-        return NO_DUEL
-    return None if len(fight.still_in(fighter.side)) > 1 else f"{fighter.name} has no teammate in."
+def _no_duel(fight: Fight, fighter: Fighter) -> str | None:
+    return None if fight.duel else NO_DUEL
 
 
-def _note_presence(posting: Posting, fighter: Fighter) -> None:
-    posting.set_duel(
-        missed={side: n for side, n in posting.duel.missed.items() if side != fighter.side}
-    )
+def note_presence(posting: Posting, side: str) -> None:
+    posting.set_duel(missed={each: n for each, n in posting.duel.missed.items() if each != side})
 
 
 def _fact(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     fact = Fact(text_of(segment, "My spear keeps her three paces off."), fighter.name, posting.here)
     posting.set_duel(facts=(*posting.duel.facts, fact), phase="gamble")
-    _note_presence(posting, fighter)
+    note_presence(posting, fighter.side)
     note_side_move(posting, fighter)
     note_action(posting, fighter, fact.text)
 
@@ -81,7 +77,7 @@ def _gamble(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     gamble = with_tags(Gamble(text, fighter.name, comeback=segment.verb == "comeback"), tags)
     posting.set_duel(phase="ruling", pending=gamble)
     posting.changes("duel")
-    _note_presence(posting, fighter)
+    note_presence(posting, fighter.side)
     if rules.ruling == "trust":
         posting.gamble = gamble
         return
@@ -125,9 +121,7 @@ MOVES = {
     "fact": FighterMove(("duel",), _fact_barred, _fact),
     "gamble": FighterMove(("duel",), _gamble_barred, _gamble),
     "comeback": FighterMove(("duel",), _comeback_barred, _gamble),
-    "then": FighterMove(
-        ("duel",), lambda fight, _: None if fight.duel else NO_DUEL, _then, any_phase=True
-    ),
-    "assist": FighterMove(("duel",), _assist_barred, _assist),
+    "then": FighterMove(("duel",), _no_duel, _then, any_phase=True),
+    "assist": FighterMove(("duel",), _no_duel, _assist, for_teams=True),
     "withdraw": FighterMove(("duel",), _withdraw_barred, _withdraw),
 }

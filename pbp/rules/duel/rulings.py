@@ -6,7 +6,7 @@ from pbp.rules.cast import Person
 from pbp.rules.declarations import Segment
 from pbp.rules.duel import standing
 from pbp.rules.duel.gambles import judge, resolve, with_tags
-from pbp.rules.duel.moves import NO_DUEL
+from pbp.rules.duel.moves import NO_DUEL, note_presence
 from pbp.rules.duel.tags import ruled_tags
 from pbp.rules.posting import PersonMove, Posting, with_one, without
 from pbp.rules.refusal import Refusal
@@ -36,18 +36,26 @@ def _refuse_if_rolling(posting: Posting, segment: Segment) -> None:
         )
 
 
+def _rules_as_opponent(posting: Posting) -> bool:
+    speaker = posting.speaker
+    return not posting.poster.is_gm or bool(speaker and speaker.side == posting.duel.control)
+
+
 def _allow(posting: Posting, segment: Segment) -> None:
     _refuse_if_rolling(posting, segment)
     pending, tags = posting.duel.pending, ruled_tags(segment, posting.fight.duel_rules)
     assert pending
+    if _rules_as_opponent(posting):
+        note_presence(posting, posting.duel.control)
     posting.gamble = pending if tags is None else with_tags(pending, tags)
 
 
 def _veto(posting: Posting, segment: Segment) -> None:
     _refuse_if_rolling(posting, segment)
-    fight, duel, speaker = posting.fight, posting.duel, posting.speaker
+    fight, duel = posting.fight, posting.duel
     gamblers = fight.opposite(duel.control)
-    as_opponent = not posting.poster.is_gm or (speaker and speaker.side == duel.control)
+    if as_opponent := _rules_as_opponent(posting):
+        note_presence(posting, duel.control)
     escalates = as_opponent and not standing.gm_rules(fight, duel)
     vetoed = with_one(duel.vetoed, gamblers) if escalates else without(duel.vetoed, gamblers)
     posting.set_duel(phase="gamble", pending=None, vetoed=vetoed)

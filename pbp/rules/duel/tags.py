@@ -1,6 +1,8 @@
 """The tags that raise and lower a gamble's chance, and reading them out of its text."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
 from pbp.rules.declarations import Segment
 from pbp.rules.refusal import Refusal
@@ -22,8 +24,8 @@ MEANINGS = {
 RISKY = "-risky"
 WORD = r"[^\W\d_][\w\u0300-\u036f]*+"
 
-# A minus inside a word is a hyphen ("his—weakness"), and one after it a dash ("-almost-").
-_RUN = re.compile(rf"(?:\+|(?<![\w-])-){WORD}(?:[+-]{WORD})*+(?!-)")
+_RUN = re.compile(rf"(?:[+-]{WORD})++")
+_IN_A_WORD = re.compile(r"[\w-]")
 _SIGNED = re.compile(rf"([+-])({WORD})")
 _SPACED = re.compile(rf"(\+|(?<![\w-])-)\s++({WORD})")
 _FILLER = " \t\n\u00a0,.;:!()[]{}"
@@ -46,13 +48,26 @@ def split_tags(segment: Segment, rules: DuelRules) -> tuple[str, tuple[str, ...]
     _refuse_spaced(live, known)
     tags: list[str] = []
     pieces, done = [], 0
-    for run in _RUN.finditer(live):
-        signed = _SIGNED.findall(run[0])
-        if any(fold(word) in known or slip_of(fold(word), known) for _, word in signed[:1]):
-            tags += [_tag(sign, word, known) for sign, word in signed]
-            pieces.append(segment.text[done : run.start()])
-            done = run.end()
+    for found in _claims(live, known):
+        tags.append(_tag(found[1], found[2], known))
+        pieces.append(segment.text[done : found.start()])
+        done = found.end()
     return _closed_up(_GAP.join([*pieces, segment.text[done:]])), tuple(dict.fromkeys(tags))
+
+
+def _claims(live: str, known: dict[str, str]) -> Iterator[re.Match[str]]:
+    """Each signed word that is a tag, or was meant for one."""
+    is_meant = cache(lambda word: fold(word) in known or bool(slip_of(fold(word), known)))
+    for run in _RUN.finditer(live):
+        # A minus inside a word is a hyphen ("his—weakness"), and one after it a dash ("-risky-").
+        minus_counts = not (run.start() and _IN_A_WORD.match(live, run.start() - 1))
+        for found in _SIGNED.finditer(live, *run.span()):
+            is_aside = found.end() == run.end() and live.startswith("-", run.end())
+            minus_counts = (found[1] == "+" or (minus_counts and not is_aside)) and is_meant(
+                found[2]
+            )
+            if minus_counts:
+                yield found
 
 
 def ruled_tags(segment: Segment, rules: DuelRules) -> tuple[str, ...] | None:
@@ -72,7 +87,7 @@ def stray_tags(segment: Segment, rules: DuelRules) -> str | None:
     """A line that is nothing but tags, which its writer must have meant for a gamble."""
     known = _by_word(rules)
     for line in segment.live.translate(MINUS).split("\n"):
-        joined = re.sub(r"\+\s+", "+", line)
+        joined = one_line(line).replace("+ ", "+").replace(" and ", " ")
         words = [fold(word) for _, word in _SIGNED.findall(joined)]
         if not words or _SIGNED.sub("", joined).strip(_FILLER):
             continue
@@ -97,7 +112,8 @@ def _tag(sign: str, word: str, known: dict[str, str]) -> str:
 
 def _refuse_spaced(live: str, known: dict[str, str]) -> None:
     for found in _SPACED.finditer(live):
-        tag = known.get(fold(found[2]))
+        word = fold(found[2])
+        tag = known.get(word) or (known.get(slip_of(word, known) or "") if found[1] == "+" else "")
         # In the middle of a sentence a spaced minus is a dash: "I jump - risky, but worth it".
         is_last = tag and tag[0] == "-" and _ONLY_TAGS_FOLLOW.match(live, found.end())
         if tag and (found[1] == "+" or is_last):

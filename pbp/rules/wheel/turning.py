@@ -14,7 +14,10 @@ def note_action(posting: Posting, fighter: Fighter, text: str = "") -> None:
     """Count a fighter as having acted. What a PC did is listed for the GM to answer."""
     fight = posting.fight
     if not fight.pool:  # There, only orders count.
-        posting.set_fight(excused=without(fight.excused, fighter.name))
+        posting.set_fight(
+            excused=without(fight.excused, fighter.name),
+            timed_out=without(fight.timed_out, fighter.name),
+        )
     if not fight.wheel or fighter.npc:
         return
     posting.set_wheel(acted=with_one(fight.wheel.acted, fighter.name))
