@@ -38,9 +38,11 @@ class FightFile(Value, frozen=True):
 def read_fight_file(content: bytes) -> FightFile:
     if len(content) > MOST_BYTES:
         raise Refusal("A fight file is at most 1 MB.")
-    contents = fitted(_gathered(read_toml(content)), _Contents)
+    written = _gathered(read_toml(content))
+    _refuse_players(written)
+    contents = fitted(written, _Contents)
     setup = Setup(**{field: getattr(contents, field) for field in Setup.__struct_fields__})
-    setup = checked(_without_players(setup))
+    setup = checked(setup)
     posters = {name_key(name): name for name in (*(each.name for each in setup.fighter), GM)}
     return FightFile(
         setup, tuple(_post(posters, post, at) for at, post in enumerate(contents.post, 1))
@@ -76,6 +78,16 @@ def _table(name: str, values: dict[str, Any]) -> str:
 
 def _without_players(setup: Setup) -> Setup:
     return replace(setup, fighter=tuple(replace(fighter, player=None) for fighter in setup.fighter))
+
+
+def _refuse_players(written: dict[str, Any]) -> None:
+    """A fighter has a `player` on a site, but never in a file."""
+    fighters = next((value for key, value in written.items() if key_of(key) == "fighter"), None)
+    for number, fighter in enumerate(fighters if isinstance(fighters, list) else (), 1):
+        if isinstance(fighter, dict) and "player" in map(key_of, fighter):
+            raise mistake(
+                f"fighter[{number}]", "“player” is not a key here. Players are chosen on the site."
+            )
 
 
 def _gathered(written: dict[str, Any]) -> dict[str, Any]:
