@@ -1,0 +1,80 @@
+import pytest
+from playing import CREW, Game, gamble_owed
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        ("\u00a0/Gamble: I leap\r\n[+STRENGTH, +unexpected].", 7),
+        ("/gamble I leap —risky", 4),
+        ("/gamble I leap+strength-risky-hindered", 4),
+        ("/gamble I leap +strength—and hope", 6),
+        ("/gamble I leap +strength— and hope", 6),
+        ("/gamble I -almost- find his—weakness +1", 5),
+        ("/gamble I leap - risky, but fun `+strength`", 5),
+    ],
+)
+def test_tags_are_read_as_meant(text, chance):
+    game = gamble_owed()
+    game.says("Ruel", text, 1)
+    assert game.gambles()[0].chance == chance
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("/gambel I leap", "mean /gamble"),
+        ("/gamble I leap +unexpceted", "mean +unexpected"),
+        ("/gamble I leap +risky", "wrong sign"),
+        ("/gamble I leap + unexpected", "space after"),
+        ("/gamble I leap\n\n+strength and -risky", "cut off"),
+        ("/ then a secret", "mean /then"),
+        ("/then.A secret", "mean /then"),
+        ("/then3 guards come", "mean /then"),
+        ("/gamble I leap /then a secret", "line of its own"),
+        ("/gamble I don`t stop\n/then She can`t see", "everyone would read"),
+        ("/then I hit for [[d6]]", "cannot hold a roll"),
+        ("/wisper Mira\nA secret", "mean /whisper"),
+        ("/whisper Mria\nA secret", "Did you mean Mira"),
+        ("/whisper Mira\n/gamble I leap", "cannot be whispered"),
+        ("/as Mira\nHello", "not yours"),
+        ("/concede\n/pass", "no other move"),
+        ("/undo", "Only a GM"),
+        ("/away until never", "not a date"),
+        pytest.param("x" * 50_001, "limit is 50,000", id="long"),
+    ],
+)
+def test_a_near_miss_is_refused(text, why):
+    assert why in gamble_owed().refuses("Ruel", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["/shrug", "/usr/bin", "/winter", "\\/pass", "> /pass", "`/then x`", "```\n/then [[d6]]\n```"],
+)
+def test_prose_moves_nothing(text):
+    game = gamble_owed()
+    before = game.scene
+    assert game.says("Ruel", text) == ""
+    assert game.scene == before
+
+
+@pytest.mark.parametrize("name", ["old tomas", "“Old Tomás”.", "@Old", "O"])
+def test_a_name_is_found_however_it_is_typed(name):
+    game = Game("[wheel]", CREW)
+    game.says("GM", f"/out {name}")
+    assert game["out"] == ["Old Tomás"]
+
+
+def test_a_list_keeps_a_name_with_a_comma_whole():
+    game = Game("[wheel]", 'fighter = [{name = "Jo, the Bold"}, {name = "Al"}, {name = "Jo"}]\n')
+    game.says("GM", "/out jo, the bold and @Al")
+    assert game["out"] == ["Jo, the Bold", "Al"]
+
+
+def test_away_and_ask():
+    game = gamble_owed()
+    assert "Friday 5 March 2027" in game.says("Mira", "/away until friday")
+    game.says("GM", "/ask Mira, Ruel")
+    game.says("Mira", "Here.")
+    assert list(game.scene.asked) == [game.person("Ruel").id]
