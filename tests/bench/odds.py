@@ -38,19 +38,22 @@ FIGHTS = [
     pool("10 v 9 dice", 2, [10, 9], MIXED, defence="reserve"),
     pool("ten boxes", 2, [10, 9], MIXED, defence="reserve", statuses=TALL, track="boxes"),
     pool("objective 30", 2, [8, 7], [4], defence="advantage", objective=30),
+    pool(
+        "ten rungs, 1,000 rounds", 2, [8, 9], rounds=1000, defence="parry", statuses=TALL, block=2
+    ),
     pool("3 or 4 dice", 4, [3, 4, 4]),
     pool("9 or 10 dice", 4, [10, 9, 9]),
     pool("aim 7, 1,000 rounds", 4, [5, 4, 4], [7], rounds=1000),
-    pool("3 or 4 dice", 4, [3, 4, 4], MIXED, defence="reserve"),
+    pool("3 or 4 dice", 4, [3, 4, 4], MIXED[1:], defence="reserve"),
     pool("boxes", 4, [5, 4, 6], ["defensive"], defence="reserve", track="boxes"),
     pool("9 or 10 dice", 4, [10, 9, 9], ["defensive"], defence="reserve"),
     pool("objective 12", 4, [6, 5, 5], [4], defence="advantage", objective=12),
     pool("three sides", 9, [3, 4], sides=3, defence="parry"),
     pool("2 to 4 dice", 50, [2, 3, 4]),
     pool("50 sides", 50, [2, 3, 4], sides=50),
-    pool("aim 4, 1,000 rounds", 50, [10], [4], rounds=1000),
+    pool("aim 4, 1,000 rounds", 50, [4, 5, 3], [4], rounds=1000),
     pool("mixed tactics", 50, [3, 4, 5, 6, 7], MIXED, defence="reserve"),
-    pool("mixed, ten rungs", 50, [10, 6, 8], MIXED[:1], defence="reserve", statuses=TALL),
+    pool("mixed, ten rungs", 50, [10, 3, 8], MIXED, defence="reserve", statuses=TALL),
 ]
 
 

@@ -9,6 +9,9 @@ from pbp.rules.odds.sparring import Plan, Sparring
 from pbp.rules.pool.arena import Position
 from pbp.rules.state import Result
 
+VANISHED = 1e-15
+"""A position less likely than this is dropped, so that the late rounds cost little."""
+
 Guards = tuple[tuple[int, float], ...]
 Strike = tuple[int, int, Guards]
 """What the others feel of a throw (its hit, and what it banks), and the guards that go with it."""
@@ -109,13 +112,15 @@ def _round(
     after: defaultdict[int, float] = defaultdict(float)
     for number, share in going.items():
         steps = positions.steps(number)
-        positions.arena.spend(1 + len(steps) / 10)
+        positions.arena.spend(1 + len(steps) / 12)
         for other, chance in steps:
             after[other] += share * chance
     ended: defaultdict[Result, float] = defaultdict(float)
     for number in list(after):
         if result := positions.results[number]:
             ended[result] += after.pop(number)
+        elif after[number] < VANISHED:
+            del after[number]
     return after, ended
 
 

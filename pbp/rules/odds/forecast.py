@@ -19,9 +19,9 @@ from pbp.rules.words import counted
 
 MOST_ROUNDS = 1000
 # The work allowed for the exact answer, and then for simulating, in Sparring's units.
-ONE_AGAINST_ONE_BUDGETS = 30_000, 35_000
-FEW_FIGHTERS_BUDGETS = 700_000, 350_000
-CROWD_BUDGETS = 150_000, 750_000
+ONE_AGAINST_ONE_BUDGETS = 60_000, 30_000
+FEW_FIGHTERS_BUDGETS = 1_200_000, 250_000
+CROWD_BUDGETS = 150_000, 900_000
 FEW_FIGHTERS = 4
 
 

@@ -67,7 +67,7 @@ class Sparring(Arena):
         self.spend(1)
         key = wound, tuple(hits), guard, blocked
         if (after := self._wounds.get(key)) is None:
-            self.spend(3)
+            self.spend(2 + len(hits) + guard / 2)
             after = super().wounded(wound, hits, guard, blocked)
             after = self._wounds[key] = min(after, self.track.at(self.track.top))
         return after
