@@ -1,0 +1,207 @@
+"""The first tables. These are copies that never change: later migrations alter them."""
+
+from peewee import (
+    BigAutoField,
+    BigIntegerField,
+    BooleanField,
+    Database,
+    ForeignKeyField,
+    IntegerField,
+    Model,
+    TextField,
+)
+
+
+class Row(Model):
+    id = BigAutoField()
+
+    class Meta:
+        legacy_table_names = False
+
+
+class Account(Row):
+    email = TextField(unique=True)
+    email_proved = BooleanField(default=False)
+    name = TextField()
+    timezone = TextField(default="UTC")
+    password_hash = TextField(null=True)
+    is_admin = BooleanField(default=False)
+    created_at = BigIntegerField()
+
+
+class Game(Row):
+    title = TextField()
+    about = TextField(default="")
+    skills = TextField(default="")
+    is_public = BooleanField(default=False)
+    created_at = BigIntegerField()
+
+
+class Thread(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    title = TextField()
+    status = TextField()
+    headline = TextField(default="")
+    version = IntegerField(default=0)
+    draws = IntegerField(default=0)
+    seed = TextField()
+    updated_at = BigIntegerField()
+    scene = TextField()
+
+
+class Award(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    character = TextField()
+    xp = IntegerField()
+
+    class Meta:
+        indexes = ((("thread", "character"), True),)
+
+
+class Member(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE", index=False)
+    account = ForeignKeyField(Account, null=True)
+    name = TextField()
+    role = TextField()
+    invited_email = TextField(null=True)
+    away_until = BigIntegerField(null=True)
+    left_at = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("game", "account"), True),)
+
+
+class Bookmark(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    member = ForeignKeyField(Member, on_delete="CASCADE", index=False)
+    told = IntegerField()
+
+    class Meta:
+        indexes = ((("thread", "member"), True),)
+
+
+class Character(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    name = TextField()
+    sheet = TextField()
+
+
+class Draw(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    number = IntegerField()
+    post = IntegerField()
+    purpose = TextField()
+    seed = TextField()
+    dice = TextField()
+    secrecy = TextField(null=True)
+
+    class Meta:
+        indexes = ((("thread", "number"), True),)
+
+
+class Link(Row):
+    kind = TextField()
+    digest = TextField(unique=True)
+    email = TextField(null=True)
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE")
+    leads_to = TextField(default="/")
+    expires_at = BigIntegerField(index=True)
+
+
+class Notice(Row):
+    kind = TextField()
+    email = TextField(null=True)
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
+    thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
+    post = IntegerField(default=0)
+    detail = TextField(default="")
+    created_at = BigIntegerField()
+    due_at = BigIntegerField(index=True, null=True)
+    attempts = IntegerField(default=0)
+    failure = TextField(null=True)
+
+
+class Post(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    number = IntegerField()
+    author = ForeignKeyField(Member, null=True, index=False)
+    byline = TextField(default="")
+    audience = TextField(null=True)
+    draw = IntegerField(null=True)
+    void = BooleanField(default=False)
+    created_at = BigIntegerField()
+    edited_at = BigIntegerField(null=True)
+    deleted = BooleanField(default=False)
+    parts = TextField()
+
+    class Meta:
+        indexes = ((("thread", "number"), True),)
+
+
+class Receipt(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    digest = TextField()
+    status = IntegerField()
+    answer = TextField()
+    expires_at = BigIntegerField(index=True)
+
+    class Meta:
+        indexes = ((("thread", "digest"), True),)
+
+
+class Record(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    number = IntegerField()
+    events = TextField()
+    step = TextField(null=True)
+
+    class Meta:
+        indexes = ((("thread", "number"), True),)
+
+
+class Revision(Row):
+    post = ForeignKeyField(Post, on_delete="CASCADE")
+    prose = TextField()
+    replaced_at = BigIntegerField()
+
+
+class Session(Row):
+    account = ForeignKeyField(Account, on_delete="CASCADE")
+    kind = TextField()
+    digest = TextField(unique=True)
+    label = TextField(default="")
+    created_at = BigIntegerField()
+    expires_at = BigIntegerField(index=True, null=True)
+
+
+class SiteValue(Row):
+    name = TextField(unique=True)
+    value = TextField()
+
+
+class Tally(Row):
+    digest = TextField(unique=True)
+    count = IntegerField()
+    expires_at = BigIntegerField(index=True)
+
+
+class Wait(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    member = ForeignKeyField(Member, on_delete="CASCADE")
+    owed = TextField()
+    since_post = IntegerField()
+    since = BigIntegerField()
+    started_at = BigIntegerField()
+    length = BigIntegerField(null=True)
+    stopped_at = BigIntegerField(null=True)
+    rung_until = BigIntegerField(default=0)
+    wake_at = BigIntegerField(index=True, null=True)
+
+    class Meta:
+        indexes = ((("thread", "member"), True),)
+
+
+def up(migrator: object, db: Database) -> None:
+    tables = Row.__subclasses__()
+    with db.bind_ctx(tables):
+        db.create_tables(tables)

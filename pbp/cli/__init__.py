@@ -1,0 +1,37 @@
+"""The `pbp` command. Each command imports what it needs, so that the others start quickly."""
+
+import sys
+
+import click
+
+from pbp.cli import fights, running
+from pbp.rules.refusal import Refusal
+
+
+@click.group(
+    commands=[*running.COMMANDS, *fights.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="pbp")
+def pbp() -> None:
+    """A play-by-post forum and email engine for tabletop fights."""
+
+
+def main() -> None:
+    try:
+        sys.exit(pbp.main(prog_name="pbp", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        _fail(error.format_message())
+    except Refusal as refusal:
+        _fail(str(refusal))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(cause: str) -> None:
+    click.echo(f"pbp: {' '.join(cause.split())}", err=True)
+    sys.exit(2)

@@ -1,0 +1,123 @@
+"""Commands that work on files, with no site."""
+
+from __future__ import annotations
+
+import json
+import re
+import secrets
+import textwrap
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pbp.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from pbp.rules.fightfile import FightFile
+    from pbp.rules.table import Table
+
+_file = click.Path(path_type=Path)
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def fight_file(path: Path) -> FightFile:
+    from pbp.rules.fightfile import MOST_BYTES, read_fight_file
+
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    try:
+        return read_fight_file(content)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+
+
+def _played(path: Path) -> Table:
+    from pbp.rules.table import Table, WrongFaces
+
+    file = fight_file(path)
+    table = Table(file.setup, datetime.now().astimezone().date())
+    try:
+        table.play(file.posts, lambda sides: secrets.randbelow(sides) + 1)
+    except WrongFaces as error:
+        raise Refusal(f"{path}: {error}") from None
+    return table
+
+
+@click.command()
+@click.argument("fight", type=_file)
+@_as_json
+def play(fight: Path, as_json: bool) -> None:
+    """Play a fight file's posts through the rules, and print the story."""
+    table = _played(fight)
+    click.echo(json.dumps(_outcome(table), indent=2) if as_json else "\n".join(_story(table)))
+
+
+def _outcome(table: Table) -> dict[str, object]:
+    from pbp.rules.summary import summary
+
+    entries = enumerate(table.entries, 1)
+    return {
+        "fight": summary(table.fight),
+        "gambles": [
+            {"chance": each.chance, "die": each.die, "success": each.success}
+            for each in table.gambles()
+        ],
+        "rolls": table.totals(),
+        "refused": [
+            {"post": number, "reason": entry.refusal} for number, entry in entries if entry.refusal
+        ],
+    }
+
+
+def _story(table: Table) -> Iterator[str]:
+    from pbp.rules.recap import recap
+    from pbp.rules.words import clean
+
+    yield f"{table.fight.setup.title}\n"
+    for number, entry in enumerate(table.entries, 1):
+        yield f"#{number} {entry.by}{' (taken back)' if entry.void else ''}"
+        yield textwrap.indent(clean(entry.text).strip(), "  ")
+        results = [f"Refused: {entry.refusal}"] if entry.refusal else map(str, entry.events)
+        yield from (textwrap.indent(result, "  » ") for result in results)
+        yield ""
+    yield from recap(table.fight)
+
+
+@click.command()
+@click.argument("rolls", type=_file)
+@click.option(
+    "--seal", "seals", multiple=True, help="A seal kept from a page or mail. May be repeated."
+)
+def verify(rolls: Path, seals: tuple[str, ...]) -> int:
+    """Check a roll log, and that it holds each seal that you kept."""
+    import msgspec
+
+    from pbp.rules.dice.log import RollLog, first_fault
+    from pbp.rules.words import counted, listing, quoted
+
+    kept = ["".join(seal.split()).strip(".") for seal in seals]
+    if bad := [seal for seal in kept if not re.fullmatch("[0-9a-fA-F]{64}", seal)]:
+        raise Refusal(f"{quoted(bad[0])} is not a seal, which is 64 characters of 0-9 and a-f.")
+    try:
+        log = msgspec.convert(json.loads(rolls.read_bytes()), RollLog)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise Refusal(f"{rolls} is not a roll log: {error}.") from None
+    if fault := first_fault(log, kept):
+        click.echo(fault)
+        return 1
+    hidden = [draw.number for draw in log.draws if draw.seed is None]
+    held = f", and it holds {counted(len(kept), 'seal')} that you kept" if kept else ""
+    click.echo(f"The log is sound: {counted(len(log.draws) - len(hidden), 'draw')} checked{held}.")
+    for kind, numbers in (
+        ("Void", [draw.number for draw in log.draws if draw.void]),
+        ("Hidden", hidden),
+    ):
+        if numbers:
+            click.echo(f"{kind} draws: {listing(numbers)}.")
+    return 0
+
+
+COMMANDS = [play, verify]

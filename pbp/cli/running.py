@@ -1,0 +1,163 @@
+"""Commands that run a site."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pbp.cli.fights import fight_file
+from pbp.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from pbp.demo import Demo
+    from pbp.settings import Settings
+
+_port = click.option(
+    "--port",
+    default=8000,
+    show_default=True,
+    type=click.IntRange(0, 65535),
+    help="0 takes any free port.",
+)
+_workers = click.option(
+    "--workers",
+    default=min(2, os.cpu_count() or 1),
+    show_default=True,
+    type=click.IntRange(1, 256),
+    help="Web processes.",
+)
+
+
+@contextmanager
+def _site(settings: Settings) -> Iterator[list[str]]:
+    """The database, opened and brought up to date. Gives the migrations that this took."""
+    import peewee
+
+    from pbp.store.database import connected, open_database
+    from pbp.store.migrating import migrate
+
+    try:
+        open_database(settings)
+        with connected():
+            yield migrate()
+    except (peewee.DatabaseError, peewee.InterfaceError) as error:
+        raise Refusal(f"The database cannot be used: {error}") from None
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@_port
+@_workers
+@click.option("--no-worker", is_flag=True, help="Leave deadlines and mail to `pbp worker`.")
+def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
+    """Run the whole site: web, deadlines and mail."""
+    from pbp import server
+    from pbp.play.accounts import first_run_link
+    from pbp.settings import read_settings
+    from pbp.store.site import remember_address
+
+    listener = server.Listener(host, port)
+    settings = server.addressed(read_settings(), listener)
+    with _site(settings):
+        remember_address(settings.base_url)
+        link = first_run_link()
+    lines = [f"pbp is at {settings.base_url}, with its data in {settings.data_dir}"]
+    if not settings.smtp_url:
+        lines.append(
+            f"PBP_SMTP_URL is not set, so mail is kept in {settings.maildir} and not sent."
+        )
+    if link:
+        lines.append(f"Open this link to create the admin: {settings.base_url}{link}")
+    server.serve(settings, listener, workers, not no_worker, lambda: click.echo("\n".join(lines)))
+
+
+@click.command()
+@click.argument("fight", required=False, type=click.Path(path_type=Path))
+@_port
+@_workers
+@click.option("--json", "as_json", is_flag=True, help="Print the links and tokens as one line.")
+@click.option("--open", "opens", is_flag=True, help="Open the fight in a browser.")
+def demo(fight: Path | None, port: int, workers: int, as_json: bool, opens: bool) -> None:
+    """Run a site with a fight that one person can play through alone."""
+    from dataclasses import replace
+    from tempfile import TemporaryDirectory
+
+    from pbp import server
+    from pbp.demo import OPENING, make_demo
+    from pbp.folders import PRESETS
+    from pbp.settings import read_settings
+    from pbp.store.site import remember_address
+
+    setup = fight_file(fight or PRESETS / "demo.toml").setup
+    is_port_chosen = (
+        click.get_current_context().get_parameter_source("port")
+        != click.core.ParameterSource.DEFAULT
+    )
+    listener = server.Listener("127.0.0.1", port if is_port_chosen or server.is_free(port) else 0)
+    with TemporaryDirectory(prefix="pbp-demo-") as folder:
+        settings = replace(server.addressed(read_settings(Path(folder)), listener), demo=True)
+        with _site(settings):
+            made = make_demo(setup, settings.base_url, "/begin" if fight else OPENING)
+            remember_address(settings.base_url)
+        server.serve(settings, listener, workers, True, lambda: _announce(made, as_json, opens))
+
+
+def _announce(made: Demo, as_json: bool, opens: bool) -> None:
+    import webbrowser
+
+    # The first player's seat if there is one: it is more fun to start there than as the GM.
+    start = [person["login"] for person in made["people"].values()][:2][-1]
+    told = f"The demo is ready. Open {start}\nSwitch seats in the bar at the top. Ctrl-C ends it."
+    click.echo(json.dumps(made) if as_json else told)
+    # With no screen, Python would start a text browser in this terminal.
+    if opens and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)):
+        webbrowser.open(start)
+
+
+@click.command()
+def worker() -> None:
+    """Run deadlines and mail alone. Any number may run."""
+    from pbp.settings import log_to_stderr, read_settings
+    from pbp.worker import start_scheduler
+
+    log_to_stderr()
+    settings, stopped = read_settings(), threading.Event()
+    with _site(settings):
+        scheduler = start_scheduler(settings)
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: stopped.set())
+    click.echo("The worker is running.")
+    stopped.wait()
+    scheduler.shutdown()
+
+
+@click.command()
+def tick() -> None:
+    """Do everything that is due, once. For cron."""
+    from pbp import worker
+    from pbp.settings import read_settings
+
+    settings = read_settings()
+    with _site(settings):
+        worker.tick(settings)
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database up to this version."""
+    from pbp.settings import read_settings
+
+    with _site(read_settings()) as applied:
+        click.echo(f"Applied {', '.join(applied)}." if applied else "The database is up to date.")
+
+
+COMMANDS = [serve, demo, worker, tick, migrate]

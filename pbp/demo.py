@@ -1,0 +1,81 @@
+"""Filling an empty site with a game that is made for trying pbp."""
+
+import re
+from typing import TypedDict
+
+from msgspec.structs import replace
+
+from pbp.play import accounts, games, keys, threads
+from pbp.play.accounts import Newcomer
+from pbp.play.seats import seat_in, visit
+from pbp.play.submitting import locked, submit
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Setup
+from pbp.rules.state import GM
+from pbp.rules.words import fold
+from pbp.store.database import writing
+from pbp.store.people import PLAYER, Account, Member
+from pbp.writing.parts import draft_of
+
+OPENING = """\
+The *Patient Heron* has lost her engines, and Captain Sable has come aboard uninvited. Far below, \
+but less far than it was, lies the city.
+
+/begin
+/as Captain Sable
+/fact I alone am tied to the mast, and the deck is tilting."""
+
+
+class DemoPerson(TypedDict):
+    email: str
+    login: str
+    token: str
+
+
+class Demo(TypedDict):
+    url: str
+    thread: int
+    thread_url: str
+    people: dict[str, DemoPerson]
+
+
+def make_demo(setup: Setup, url: str, opening: str = "/begin") -> Demo:
+    with writing():
+        if accounts.has_accounts():
+            raise Refusal("This database already has users. The demo needs an empty PBP_DATA_DIR.")
+        people = {GM: _account(GM, None)}
+        people |= {pc.name: _account(pc.name, pc.timezone) for pc in setup.fighter if not pc.npc}
+        game = games.create(people[GM], "A game to try")
+        seats = {
+            name: Member.add(
+                game=game.id, account=each.id, name=name, role=PLAYER, invited_email=each.email
+            ).id
+            for name, each in people.items()
+            if name != GM
+        }
+        fighters = tuple(replace(each, player=seats.get(each.name)) for each in setup.fighter)
+        thread = threads.set_up_fight(
+            seat_in(game.id, people[GM].id), replace(setup, fighter=fighters)
+        )
+        with locked(visit(thread.id, people[GM].id)) as at:
+            submit(at, draft_of(opening))
+        return Demo(
+            url=url,
+            thread=thread.id,
+            thread_url=f"{url}/threads/{thread.id}",
+            people={name: _person(each, url, thread.id) for name, each in people.items()},
+        )
+
+
+def _account(name: str, timezone: str | None) -> Account:
+    local = re.sub("[^a-z0-9]+", "-", fold(name)).strip("-")[:50] or "player"
+    candidates = (f"{local}{n if n > 1 else ''}@example.test" for n in range(1, 100))
+    email = next(each for each in candidates if not accounts.account_at(each))
+    return accounts.create(Newcomer(name, timezone=timezone or ""), email, is_admin=name == GM)
+
+
+def _person(account: Account, url: str, thread_id: int) -> DemoPerson:
+    login = f"{url}/demo/seat/{account.id}?next=/threads/{thread_id}"
+    return DemoPerson(
+        email=account.email, login=login, token=keys.open_session(account, "api", "Demo")
+    )

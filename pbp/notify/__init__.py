@@ -1,0 +1,1 @@
+"""Who is awaited, their clocks, and who is to be told what."""

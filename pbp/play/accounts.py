@@ -1,0 +1,143 @@
+"""Making accounts, and proving that one is yours."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from pbp import clock
+from pbp.notify import outbox
+from pbp.play import keys
+from pbp.play.fields import a_name, an_email
+from pbp.rules.lengths import HOUR, MINUTE
+from pbp.rules.refusal import Refusal
+from pbp.rules.zones import find_zone, zone_named
+from pbp.store.database import writing
+from pbp.store.people import Account, Link, Member, Session
+
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1000
+
+# OWASP's smallest argon2id setting, one hash at a time, so that a small server cannot be swamped.
+_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_hashing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Newcomer:
+    """What someone typed in order to get an account."""
+
+    name: str = ""
+    email: str = ""
+    password: str = ""
+    timezone: str = ""
+
+
+def has_accounts() -> bool:
+    return bool(Account.select().exists())
+
+
+def account_at(email: str | None) -> Account | None:
+    return Account.get_or_none(Account.email == email) if email else None
+
+
+def create(newcomer: Newcomer, proved_email: str | None = None, is_admin: bool = False) -> Account:
+    name, email = a_name(newcomer.name), proved_email or an_email(newcomer.email)
+    # Without a proved address there may be no mail to sign in by, so there must be a password.
+    password_hash = _hashed(newcomer.password) if newcomer.password or not proved_email else None
+    with writing():
+        if account_at(email):
+            raise Refusal("That address cannot start a new account. If it is yours, sign in first.")
+        return Account.add(
+            email=email,
+            email_proved=bool(proved_email),
+            name=name,
+            timezone=find_zone(newcomer.timezone) or "UTC",
+            password_hash=password_hash,
+            is_admin=is_admin,
+            created_at=clock.now(),
+        )
+
+
+def by_password(typed_email: str, password: str) -> Account:
+    email = an_email(typed_email)
+    keys.count_try(f"password:{email}", most=10, within=15 * MINUTE)
+    account = account_at(email)
+    # An unknown address takes as long as a known one, and gets the same answer.
+    stored = account.password_hash if account and account.password_hash else _decoy_hash()
+    if not _matches(stored, password) or not account:
+        raise Refusal("That email and password do not match. You can also ask for a sign-in link.")
+    keys.forget_tries(f"password:{email}")
+    return account
+
+
+def ask_for_link(typed_email: str, leads_to: str, open_sign_up: bool) -> None:
+    email = an_email(typed_email)
+    keys.count_try(f"link:{email}", most=5, within=HOUR)
+    with writing():
+        if open_sign_up or account_at(email):
+            outbox.send_sign_in_link(email, leads_to)
+        else:
+            # Someone who was invited and has lost the mail gets it again.
+            waiting = Member.account.is_null() & Member.left_at.is_null()
+            for member in Member.select().where((Member.invited_email == email) & waiting):
+                outbox.send_invitation(member, "")
+
+
+def prove_email(account: Account, signed_in: Account | None) -> bool:
+    """Note that the address's owner is here. True if that cost the account its password.
+
+    Anyone with an invitation could have made an account in this address's name. Unless this is
+    the browser that did, whatever they set up must stop working.
+    """
+    is_doubtful = not (account.email_proved or account.is_admin or account == signed_in)
+    with writing():
+        if is_doubtful:
+            Session.delete().where(Session.account == account.id).execute()
+            account.change(password_hash=None)
+        account.change(email_proved=True)
+    return is_doubtful
+
+
+def first_run_link() -> str | None:
+    with writing():
+        if has_accounts():
+            return None
+        Link.delete().where(Link.kind == "admin").execute()
+        return keys.new_link("admin")
+
+
+def update(account: Account, typed_name: str, typed_zone: str) -> None:
+    name, timezone = a_name(typed_name), zone_named(typed_zone)
+    with writing():
+        account.change(name=name, timezone=timezone)
+        Member.update(name=name).where(Member.account == account.id).execute()
+
+
+def set_password(account: Account, password: str, keep_session: str) -> None:
+    password_hash = _hashed(password)
+    with writing():
+        account.change(password_hash=password_hash)
+        others = (Session.kind == "browser") & (Session.digest != keys.digest_of(keep_session))
+        Session.delete().where((Session.account == account.id) & others).execute()
+
+
+def _hashed(password: str) -> str:
+    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+        raise Refusal(f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters.")
+    with _hashing:
+        return _hasher.hash(password)
+
+
+def _matches(stored: str, password: str) -> bool:
+    try:
+        with _hashing:
+            return _hasher.verify(stored, password)
+    except VerificationError:
+        return False
+
+
+@cache
+def _decoy_hash() -> str:
+    return _hashed(keys.new_secret())

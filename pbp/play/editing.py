@@ -1,0 +1,96 @@
+"""Editing and deleting. Only prose changes: a post's declarations and dice stay."""
+
+from itertools import pairwise
+
+from pbp import clock
+from pbp.play.seats import Forbidden, NotFound, Visit
+from pbp.play.submitting import locked
+from pbp.play.visibility import sees_post
+from pbp.rules.declarations import Segment, read_post
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import one_line
+from pbp.store.prepared import first
+from pbp.store.threads import Post, Revision, posts_between
+from pbp.writing.parts import Part, as_json, draft_of, read_parts, text_of, with_totals
+
+
+def post_in(at: Visit, number: int) -> Post:
+    post = first(posts_between(at.thread.id, number, number))
+    if not post or not sees_post(at.seat, post):
+        raise NotFound
+    return post
+
+
+def own_text(at: Visit, number: int) -> str:
+    return text_of(read_parts(_own_post(at, number).parts))
+
+
+def edit(stale: Visit, number: int, text: str) -> None:
+    draft = draft_of(text)
+    with locked(stale) as at:
+        post = _own_post(at, number)
+        old = read_parts(post.parts)
+        if _fixed(draft.segments) != _fixed(read_post(text_of(old))):
+            raise Refusal(
+                "An edit changes prose only, so leave each declaration and [[roll]] as it was. "
+                "To change a move, ask the GM to /undo it."
+            )
+        declared = iter([part for part in old if not part.is_prose])
+        totals = iter([total for part in old if part.is_prose for total in part.totals])
+        parts = []
+        for segment, html in zip(draft.segments, draft.html, strict=True):
+            if segment.declares:
+                parts.append(next(declared))
+            else:
+                own = tuple(next(totals) for _ in segment.rolls)
+                parts.append(
+                    Part(segment.verb, segment.source, with_totals(segment, html, own), totals=own)
+                )
+        if _prose(parts) != _prose(old):
+            Revision.add(post=post.id, prose=_prose(old), replaced_at=clock.now())
+            post.change(parts=as_json([*parts, *declared]), edited_at=clock.now())
+
+
+def deletable(at: Visit, number: int) -> Post:
+    return post_in(at, number) if at.seat.is_gm else _own_post(at, number)
+
+
+def delete(stale: Visit, number: int) -> None:
+    """The author or a GM removes a post's prose, and its earlier versions with it."""
+    with locked(stale) as at:
+        post = deletable(at, number)
+        kept = [part for part in read_parts(post.parts) if not part.is_prose and part.kind != "ooc"]
+        Revision.delete().where(Revision.post == post.id).execute()
+        post.change(parts=as_json(kept), deleted=True, edited_at=None)
+
+
+def changes(at: Visit, number: int) -> list[tuple[int, str, str]]:
+    """Each edit, oldest first: when, and the prose before and after."""
+    post = post_in(at, number)
+    revisions = list(Revision.select().where(Revision.post == post.id).order_by(Revision.id))
+    versions = [*(revision.prose for revision in revisions), _prose(read_parts(post.parts))]
+    return [
+        (revision.replaced_at, *pair)
+        for revision, pair in zip(revisions, pairwise(versions), strict=True)
+    ]
+
+
+def _own_post(at: Visit, number: int) -> Post:
+    post = post_in(at, number)
+    if post.author_id != at.seat.person.id or not at.seat.may_post:
+        raise Forbidden("Only its writer can change a post.")
+    if post.deleted:
+        raise Forbidden("This post has been deleted.")
+    return post
+
+
+def _fixed(segments: list[Segment]) -> list[str]:
+    fixed = []
+    for segment in segments:
+        rolls = [segment.text[roll.start : roll.end] for roll in segment.rolls]
+        fixed += [one_line(segment.source)] if segment.declares else rolls
+    return fixed
+
+
+def _prose(parts: list[Part]) -> str:
+    return text_of([part for part in parts if part.is_prose])

@@ -1,0 +1,30 @@
+"""Checking the short things that people type into forms."""
+
+from email_validator import EmailNotValidError, validate_email
+
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import clean, one_line, quoted
+
+
+def a_line(typed: str, what: str, most: int) -> str:
+    line = one_line(clean(typed))
+    if not line:
+        raise Refusal(f"{what} is missing.")
+    if len(line) > most:
+        raise Refusal(f"{what} has {len(line):,} characters, and the limit is {most}.")
+    return line
+
+
+def a_name(typed: str) -> str:
+    return a_line(typed, "The name", 60)
+
+
+def an_email(typed: str) -> str:
+    line = a_line(typed, "The email address", 320)
+    try:
+        found = validate_email(
+            line, check_deliverability=False, test_environment=True, allow_display_name=True
+        )
+    except EmailNotValidError as error:
+        raise Refusal(f"{quoted(line)} is not an email address. {error}") from None
+    return (found.ascii_email or found.normalized).lower()

@@ -1,0 +1,99 @@
+"""Starting a game, and a GM's care of its people."""
+
+from pbp import clock
+from pbp.notify.waits import update_waits
+from pbp.play.fields import a_line
+from pbp.play.seats import NotFound, Seat, Visit, clocks_visit, seat_in
+from pbp.play.submitting import submit_for_the_clock
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import MOST_TEXT
+from pbp.rules.words import clean, fold
+from pbp.store.database import writing
+from pbp.store.people import GM, ROLES, SPECTATOR, Account, Game, Link, Member, game_lock
+from pbp.store.threads import Thread
+
+MOST_SKILLS = 200
+
+
+def create(account: Account, title: str, about: str = "") -> Game:
+    with writing():
+        game = Game.add(
+            title=a_line(title, "The title", 200), about=_about(about), created_at=clock.now()
+        )
+        Member.add(
+            game=game.id,
+            account=account.id,
+            name=account.name,
+            role=GM,
+            invited_email=account.email,
+        )
+    return game
+
+
+def update(seat: Seat, title: str, about: str, skills: list[str], is_public: bool) -> None:
+    seat.require_gm()
+    with writing():
+        title = a_line(title, "The title", 200)
+        seat.game.change(
+            title=title, about=_about(about), skills=skill_list(skills), is_public=is_public
+        )
+
+
+def skill_list(skills: list[str]) -> str:
+    unique = {fold(skill): a_line(skill, "A skill", 60) for skill in skills}
+    if len(unique) > MOST_SKILLS:
+        raise Refusal(f"A game lists at most {MOST_SKILLS} skills.")
+    return "\n".join(unique.values())
+
+
+def a_role(typed: str) -> str:
+    if typed not in ROLES:
+        raise Refusal("Choose a role: GM, player or spectator.")
+    return typed
+
+
+def set_role(seat: Seat, member_id: int, role: str) -> None:
+    seat.require_gm()
+    _reseat(seat, member_id, role=a_role(role))
+
+
+def remove(seat: Seat, member_id: int) -> None:
+    """A GM removes anyone, and anyone may leave. Their posts stay."""
+    if member_id != seat.person.id:
+        seat.require_gm()
+    _reseat(seat, member_id, left_at=clock.now())
+
+
+def _reseat(stale: Seat, member_id: int, **changes: object) -> None:
+    with game_lock(stale.game.id):
+        seat = seat_in(stale.game.id, stale.member.account_id if stale.member else None)
+        member = next((each for each in seat.present if each.id == member_id), None)
+        if not member:
+            raise NotFound
+        member.change(**changes)
+        if not any(each.account_id for each in seat.gms):
+            raise Refusal("A game needs a GM. Make someone else one first.")
+        if member.left_at:
+            Link.delete().where(Link.member == member.id).execute()
+        for thread in Thread.select().where(Thread.game == seat.game.id):
+            _carry_on(clocks_visit(thread), member)
+
+
+def _carry_on(at: Visit, member: Member) -> None:
+    """No fight is left waiting for someone who can no longer post."""
+    fight = at.scene.fight
+    if fight and fight.status == "running" and (member.left_at or member.role == SPECTATOR):
+        theirs = [each.name for each in fight.still_in() if each.player == member.id]
+        if theirs:
+            submit_for_the_clock(at, "out", ", ".join(theirs))
+            at = clocks_visit(at.thread)
+    update_waits(at.thread, at.scene, at.seat.members, clock.now())
+
+
+def _about(typed: str) -> str:
+    about = clean(typed).strip()
+    if len(about) > MOST_TEXT:
+        raise Refusal(
+            f"The description has {len(about):,} characters, and the limit is {MOST_TEXT:,}."
+        )
+    return about

@@ -1,0 +1,124 @@
+"""Inviting people to a game, and what following a single-use link does."""
+
+import re
+from dataclasses import dataclass
+from email.utils import getaddresses
+
+from pbp.notify import outbox
+from pbp.play import accounts, keys
+from pbp.play.accounts import Newcomer
+from pbp.play.fields import a_name, an_email
+from pbp.play.games import a_role
+from pbp.play.seats import NotFound, Seat
+from pbp.rules.lengths import DAY
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import clean
+from pbp.store.database import writing
+from pbp.store.people import Account, Link, Member, game_lock, members_of
+from pbp.store.schedule import Wait
+
+MOST_MEMBERS = 200
+SPENT = "This link has been used, or has expired."
+
+
+def invite(seat: Seat, typed: str, role: str) -> list[Member]:
+    """Give a seat to each person listed, and mail those whose address is given."""
+    seat.require_gm()
+    guests, role = _guests(typed), a_role(role)
+    for _ in guests:
+        keys.count_try(
+            f"invite:{seat.member and seat.member.account_id}", most=MOST_MEMBERS, within=DAY
+        )
+    with game_lock(seat.game.id):
+        present = [member for member in members_of(seat.game.id) if not member.left_at]
+        if len(present) + len(guests) > MOST_MEMBERS:
+            raise Refusal(f"A game has at most {MOST_MEMBERS} people.")
+        invited: list[Member] = []
+        for name, email in guests:
+            if email and email in [member.invited_email for member in (*present, *invited)]:
+                raise Refusal(f"{email} has already been invited to this game.")
+            invited.append(Member.add(game=seat.game.id, name=name, role=role, invited_email=email))
+            if email:
+                outbox.send_invitation(invited[-1], seat.person.name)
+        return invited
+
+
+def link_to_hand_over(seat: Seat, member_id: int) -> str:
+    """A link for the GM to pass on by any means. It gives the seat, and proves no address."""
+    seat.require_gm()
+    if not any(each.id == member_id and not each.account_id for each in seat.present):
+        raise NotFound
+    return keys.new_link("invitation", member_id=member_id)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    account: Account
+    leads_to: str
+    lost_password: bool = False
+
+
+def arriving_as(link: Link, signed_in: Account | None) -> Account | None:
+    """The account that following this link would use. None if it would make one."""
+    if link.kind == "invitation" and signed_in:
+        return signed_in
+    return accounts.account_at(link.email)
+
+
+def follow(link: Link, signed_in: Account | None, newcomer: Newcomer) -> Arrival:
+    member = Member.find(link.member_id)
+    with game_lock(member.game_id) if member else writing():
+        if not link.remove() or (link.kind == "admin" and accounts.has_accounts()):
+            raise Refusal(SPENT)
+        account = arriving_as(link, signed_in)
+        account = account or accounts.create(newcomer, link.email, is_admin=link.kind == "admin")
+        lost_password = account.email == link.email and accounts.prove_email(account, signed_in)
+        if member:
+            _take_seat(Member.get_by_id(member.id), account)
+        return Arrival(
+            account, f"/games/{member.game_id}" if member else link.leads_to, lost_password
+        )
+
+
+def _take_seat(member: Member, account: Account) -> None:
+    if member.account_id or member.left_at:
+        raise Refusal(SPENT)
+    for earlier in members_of(member.game_id):
+        if earlier.account_id == account.id:
+            if not earlier.left_at:
+                raise Refusal(f"You are already in this game. This link is for {member.name}.")
+            earlier.change(account=None)
+    member.change(account=account.id, name=account.name)
+    Link.delete().where(Link.member == member.id).execute()
+    for wait in Wait.select().where(Wait.member == member.id):
+        outbox.tell([member], "turn", wait.thread)
+
+
+def _guests(typed: str) -> list[tuple[str, str | None]]:
+    """People as a mail program lists them, or one to a line. A name may have no address."""
+    guests: list[tuple[str, str | None]] = []
+    lines = [line.strip(" ,") for line in re.split("[;\n]", clean(typed)[:20_000])]
+    for line in filter(None, lines):
+        if "@" not in line:
+            guests += [(a_name(name), None) for name in line.split(",") if name.strip()]
+            continue
+        for name, address in _addresses(line):
+            email = an_email(address)
+            guests.append((a_name(name or email.partition("@")[0][:60].title()), email))
+    if not guests:
+        raise Refusal("List the people to invite, by email address or by name.")
+    return guests
+
+
+def _addresses(line: str) -> list[tuple[str, str]]:
+    if "<" in line:
+        return [(name, address or line) for name, address in getaddresses([line])]
+    found = []
+    name: list[str] = []
+    for word in re.split(r"[\s,]+", line):
+        if "@" in word:
+            found.append((" ".join(name), word))
+            name = []
+        else:
+            name.append(word)
+    return found + [("", word) for word in name]

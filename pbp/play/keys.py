@@ -1,0 +1,116 @@
+"""The secrets that stand for a person: sessions, API tokens and single-use links."""
+
+import hashlib
+import secrets
+from typing import Literal
+
+from peewee import ModelSelect
+
+from pbp import clock
+from pbp.rules.lengths import DAY, HOUR, in_words
+from pbp.rules.refusal import Refusal
+from pbp.store.database import writing
+from pbp.store.people import Account, Link, Session, Tally
+from pbp.store.prepared import first, prepared
+
+SessionKind = Literal["browser", "api"]
+LinkKind = Literal["sign_in", "invitation", "admin"]
+
+SESSION_LASTS = 365 * DAY
+LINK_LASTS: dict[LinkKind, int] = {"sign_in": HOUR, "invitation": 30 * DAY, "admin": 7 * DAY}
+
+
+class TooOften(Refusal):
+    pass
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def open_session(account: Account, kind: SessionKind, label: str = "") -> str:
+    secret, now = new_secret(), clock.now()
+    with writing():
+        Session.add(
+            account=account.id,
+            kind=kind,
+            digest=digest_of(secret),
+            label=label,
+            created_at=now,
+            expires_at=now + SESSION_LASTS if kind == "browser" else None,
+        )
+    return secret
+
+
+def account_for(secret: str, kind: SessionKind) -> Account | None:
+    return first(_holders(digest_of(secret), kind, clock.now()))
+
+
+@prepared
+def _holders(digest: str, kind: str, now: int) -> "ModelSelect[Account]":
+    is_live = Session.expires_at.is_null() | (Session.expires_at > now)
+    return (
+        Account.select()
+        .join(Session)
+        .where((Session.digest == digest) & (Session.kind == kind) & is_live)
+    )
+
+
+def close_session(secret: str) -> None:
+    with writing():
+        Session.delete().where(Session.digest == digest_of(secret)).execute()
+
+
+def api_tokens(account: Account) -> list[Session]:
+    mine = (Session.account == account.id) & (Session.kind == "api")
+    return list(Session.select().where(mine).order_by(Session.id))
+
+
+def revoke(account: Account, session_id: int) -> None:
+    with writing():
+        Session.delete().where(
+            (Session.account == account.id) & (Session.id == session_id)
+        ).execute()
+
+
+def new_link(
+    kind: LinkKind, email: str | None = None, member_id: int | None = None, leads_to: str = "/"
+) -> str:
+    """The path of a new link. Give `email` only when the link is mailed there and nowhere else."""
+    secret = new_secret()
+    with writing():
+        Link.add(
+            kind=kind,
+            digest=digest_of(secret),
+            email=email,
+            member=member_id,
+            leads_to=leads_to,
+            expires_at=clock.now() + LINK_LASTS[kind],
+        )
+    return f"/links/{secret}"
+
+
+def live_link(secret: str) -> Link | None:
+    return Link.get_or_none((Link.digest == digest_of(secret)) & (Link.expires_at > clock.now()))
+
+
+def count_try(what: str, most: int, within: int) -> None:
+    """Refuse once `what` has been tried too often, in any process."""
+    digest, now = digest_of(what), clock.now()
+    with writing():
+        Tally.delete().where((Tally.digest == digest) & (Tally.expires_at <= now)).execute()
+        Tally.insert(digest=digest, count=1, expires_at=now + within).on_conflict(
+            conflict_target=[Tally.digest], update={Tally.count: Tally.count + 1}
+        ).execute()
+        tally = Tally.get(Tally.digest == digest)
+    if tally.count > most:
+        raise TooOften(f"That is too many tries. Wait {in_words(tally.expires_at - now)}.")
+
+
+def forget_tries(what: str) -> None:
+    with writing():
+        Tally.delete().where(Tally.digest == digest_of(what)).execute()

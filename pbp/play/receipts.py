@@ -1,0 +1,29 @@
+"""Making a request that is sent twice count once."""
+
+from collections.abc import Callable
+
+from pbp import clock
+from pbp.play.keys import digest_of
+from pbp.play.seats import Visit
+from pbp.rules.lengths import DAY
+from pbp.store.prepared import first
+from pbp.store.threads import Receipt, receipts_for
+
+KEPT_FOR = 30 * DAY
+
+Answer = tuple[int, str]
+
+
+def once(at: Visit, key: str | None, act: Callable[[], Answer]) -> Answer:
+    """What `act` answers, or what it answered before to this person and key. Needs the lock."""
+    if key is None:
+        return act()
+    digest = digest_of(f"{at.seat.person.id}:{key}")
+    if receipt := first(receipts_for(at.thread.id, digest)):
+        return receipt.status, receipt.answer
+    status, answer = act()
+    expires_at = clock.now() + KEPT_FOR
+    Receipt.add(
+        thread=at.thread.id, digest=digest, status=status, answer=answer, expires_at=expires_at
+    )
+    return status, answer

@@ -1,0 +1,85 @@
+"""A thread's draws: making one, and showing the log to a reader."""
+
+import secrets
+
+import msgspec
+
+from pbp.play.seats import Visit
+from pbp.play.visibility import sees_draw, sees_post
+from pbp.rules.dice.log import LoggedDraw, RollLog
+from pbp.rules.dice.seeds import SEED_BYTES, Die, seal_of
+from pbp.rules.events import Checked, Event, Judged, Rolled, RoundRolled
+from pbp.rules.posting import Posting
+from pbp.rules.words import shortened
+from pbp.store.threads import Draw, Post, Thread
+from pbp.writing.parts import as_json
+
+_read_dice = msgspec.json.Decoder(list[Die]).decode
+
+
+def new_seed() -> str:
+    return secrets.token_hex(SEED_BYTES)
+
+
+def log_draw(thread: Thread, posting: Posting, dice: list[Die]) -> int:
+    """Log the seed that was just used, and seal a new one."""
+    number = thread.draws + 1
+    purposes = dict.fromkeys(filter(None, map(_purpose, posting.events)))
+    Draw.add(
+        thread=thread.id,
+        number=number,
+        post=posting.number,
+        purpose=shortened(", ".join(purposes), 200),
+        seed=thread.seed,
+        dice=as_json(dice),
+        secrecy=posting.draw_secrecy,
+    )
+    thread.change(draws=number, seed=new_seed())
+    return number
+
+
+def roll_log(visit: Visit, first: int = 1, last: int | None = None) -> RollLog:
+    thread = visit.thread
+    # Bounded by the count that came with the seal, so a draw made meanwhile cannot spoil the log.
+    within = Draw.number.between(first, min(last or thread.draws, thread.draws))
+    rows = (
+        Draw.select(Draw, Post.author, Post.audience, Post.void)
+        .join(Post, on=(Post.thread == Draw.thread) & (Post.number == Draw.post), attr="made_in")
+        .where((Draw.thread == thread.id) & within)
+        .order_by(Draw.number)
+    )
+    return RollLog([_logged(visit, draw, draw.made_in) for draw in rows.iterator()], visit.seal)
+
+
+def _logged(visit: Visit, draw: Draw, post: Post) -> LoggedDraw:
+    seal = seal_of(bytes.fromhex(draw.seed))
+    if not sees_draw(visit.seat, draw, post):
+        where = draw.post if sees_post(visit.seat, post) else None
+        return LoggedDraw(number=draw.number, post=where, seal=seal, seed=None, dice=None)
+    return LoggedDraw(
+        number=draw.number,
+        post=draw.post,
+        purpose=draw.purpose,
+        seal=seal,
+        seed=draw.seed,
+        void=bool(post.void),
+        dice=_read_dice(draw.dice),
+    )
+
+
+def _purpose(event: Event) -> str:
+    """Labels are left out: they are a whisper's words, and stay so when its draw is revealed."""
+    match event:
+        case Rolled():
+            read_as = "".join(
+                each if isinstance(each, str) else each.notation for each in event.working
+            )
+            return f"{'blind roll' if event.blind else 'roll'} {read_as}"
+        case Checked():
+            return f"check {event.skill}"
+        case Judged(amended=False):
+            return "comeback" if event.comeback else "gamble"
+        case RoundRolled():
+            return f"round {event.round}"
+        case _:
+            return ""

@@ -1,0 +1,118 @@
+"""The one way in. The form, the API and deadlines all post through here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pbp import clock
+from pbp.notify.news import spread_news
+from pbp.notify.waits import person_of, update_waits, wind
+from pbp.play import characters
+from pbp.play.history import History
+from pbp.play.roll_log import log_draw
+from pbp.play.seats import Visit, read_scene, visit, zone_of
+from pbp.rules import engine
+from pbp.rules.cast import CLOCK, Cast
+from pbp.rules.declarations import Segment
+from pbp.rules.dice.seeds import SeededDice
+from pbp.rules.ending import result_in_words
+from pbp.rules.posting import Posting
+from pbp.rules.state import Scene
+from pbp.rules.turns import waiting_on
+from pbp.rules.words import listing
+from pbp.store.people import Member, game_lock
+from pbp.store.schedule import Wait
+from pbp.store.threads import Post, Thread
+from pbp.writing.parts import Draft, as_json, drafted, parts_of
+
+
+@contextmanager
+def locked(stale: Visit) -> Iterator[Visit]:
+    """The same visit, read afresh under the game's lock."""
+    member = stale.seat.member
+    with game_lock(stale.thread.game_id):
+        yield visit(stale.thread.id, member.account_id if member else None)
+
+
+def submit(at: Visit, draft: Draft, seen: int | None = None, speaker: str | None = None) -> Post:
+    """Post as the visitor, under the lock. A refusal is raised before anything is written."""
+    at.seat.require_player()
+    posting = Posting(
+        at.scene, _cast(at, draft), History(at.thread.id), at.seat.person, at.thread.version + 1
+    )
+    engine.check(posting, draft.segments, seen, speaker)
+    return _apply(at, draft, posting)
+
+
+def submit_for_the_clock(at: Visit, verb: str, text: str) -> Post:
+    """One declaration from a deadline. It is not parsed, so no name in it can roll dice."""
+    draft = drafted([Segment(verb, f"/{verb} {text}", text, text)])
+    posting = Posting(
+        at.scene, _cast(at, draft), History(at.thread.id), CLOCK, at.thread.version + 1
+    )
+    engine.check(posting, draft.segments)
+    return _apply(at, draft, posting)
+
+
+def headline_of(scene: Scene) -> str:
+    fight = scene.fight
+    if not fight or fight.status == "setup":
+        return ""
+    if fight.result:
+        return result_in_words(fight.result)
+    return "Paused." if scene.pause else f"Waiting on {listing(waiting_on(fight))}."
+
+
+def _cast(at: Visit, draft: Draft) -> Cast:
+    seat = at.seat
+    is_plain = not any(segment.declares or segment.rolls for segment in draft.segments)
+    zone = "UTC" if is_plain else zone_of(seat.member)
+    return Cast(
+        people=tuple(map(person_of, seat.players)),
+        today=clock.local(clock.now(), zone).date(),
+        characters=tuple(characters.known_to(seat)),
+        skills=tuple(seat.game.skills.splitlines()),
+    )
+
+
+def _apply(at: Visit, draft: Draft, posting: Posting) -> Post:
+    thread, before, now = at.thread, at.scene, clock.now()
+    dice = SeededDice(bytes.fromhex(thread.seed))
+    engine.settle(posting, dice)
+    scene, is_clock = posting.scene, posting.poster == CLOCK
+    post = Post.add(
+        thread=thread.id,
+        number=posting.number,
+        author=None if is_clock else posting.poster.id,
+        byline=_byline(posting),
+        audience=None if posting.whispered_to is None else as_json(posting.whispered_to),
+        draw=log_draw(thread, posting, dice.drawn) if dice.drawn else None,
+        created_at=now,
+        parts=as_json(parts_of(draft, posting)),
+    )
+    History(thread.id).update(posting)
+    has_changed = scene != before
+    status = scene.fight.status if scene.fight else "story"
+    changes = {"scene": as_json(scene), "headline": headline_of(scene)} if has_changed else {}
+    # When a whisper was made is no business of those who cannot read it.
+    updated_at = now if posting.whispered_to is None else thread.updated_at
+    thread.change(version=posting.number, status=status, updated_at=updated_at, **changes)
+    if at.seat.member and (posting.away_until or posting.is_back):
+        _note_absence(at.seat.member, posting, now)
+    if has_changed:
+        characters.keep_up_with(thread, before, scene)
+        update_waits(thread, scene, at.seat.members, now)
+    spread_news(thread, before, posting, at.seat.members)
+    return post
+
+
+def _byline(posting: Posting) -> str:
+    """Who it is written as. A secret line must not name its fighter here."""
+    named = [name for place, name in posting.actors.items() if place not in posting.secrets]
+    return posting.voice or listing(list(dict.fromkeys(named)))
+
+
+def _note_absence(member: Member, posting: Posting, now: int) -> None:
+    day = posting.away_until
+    member.change(away_until=clock.start_of(day, zone_of(member)) if day else None)
+    for wait in Wait.select(Wait, Thread).join(Thread).where(Wait.member == member.id):
+        wind(wait, read_scene(wait.thread.scene), member, now)

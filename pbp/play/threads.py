@@ -1,0 +1,96 @@
+"""Starting threads, and a GM's preparation of a fight."""
+
+from msgspec.structs import replace
+
+from pbp import clock
+from pbp.play.fields import a_line
+from pbp.play.games import skill_list
+from pbp.play.roll_log import new_seed
+from pbp.play.seats import NotFound, Seat, Visit, visit
+from pbp.play.submitting import locked, submit
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Script, Setup
+from pbp.rules.state import Scene, scene_for, whole_setup
+from pbp.store.people import game_lock
+from pbp.store.threads import Thread
+from pbp.writing.parts import as_json, draft_of
+
+
+def start_story(seat: Seat, title: str, text: str) -> Thread:
+    seat.require_player()
+    draft = draft_of(text)
+    with game_lock(seat.game.id):
+        thread = _new_thread(seat, a_line(title, "The title", 200), "story", Scene())
+        submit(Visit(seat, thread), draft)
+    return thread
+
+
+def set_up_fight(seat: Seat, setup: Setup) -> Thread:
+    """A fight that only the GMs see until one of them posts /begin."""
+    seat.require_gm()
+    with game_lock(seat.game.id):
+        _learn_skills(seat, setup)
+        return _new_thread(seat, setup.title, "setup", scene_for(setup))
+
+
+def change_setup(stale: Visit, setup: Setup) -> None:
+    with locked(stale) as at:
+        at.seat.require_gm()
+        if at.thread.status != "setup":
+            raise Refusal("This fight has begun. Change it with /correct, /in and /out in a post.")
+        _learn_skills(at.seat, setup)
+        prepared = scene_for(setup)
+        scene = replace(at.scene, fight=prepared.fight, scripts=prepared.scripts)
+        at.thread.change(title=setup.title, scene=as_json(scene))
+
+
+def begin(seat: Seat, thread_id: int) -> None:
+    with locked(visit(thread_id, seat.member.account_id if seat.member else None)) as at:
+        submit(at, draft_of("/begin"))
+
+
+def setup_of(at: Visit) -> Setup:
+    """The whole preparation, hidden beats and tactics included."""
+    at.seat.require_gm()
+    if not at.scene.fight:
+        raise NotFound
+    return whole_setup(at.scene.fight, at.scene.scripts)
+
+
+def posted_beats(scene: Scene) -> tuple[int, int]:
+    """How many Wheels are spent, and how many of the current one's beats are past."""
+    wheel = scene.fight.wheel if scene.fight else None
+    if not wheel or wheel.phase == "revolution":
+        return (wheel.revolutions if wheel else 0), 0
+    return wheel.revolutions, wheel.filled - (wheel.phase == "world")
+
+
+def change_beats(stale: Visit, scripts: list[Script], as_of: tuple[int, int]) -> None:
+    """Replace the scripts of the current Wheel and those after it."""
+    with locked(stale) as at:
+        at.seat.require_gm()
+        spent, past = posted_beats(at.scene)
+        if (spent, past) != as_of:
+            raise Refusal(
+                "The Wheel turned while you were writing. Check the beats, and save again."
+            )
+        kept = (*at.scene.scripts, *[Script()] * (spent + 1))
+        current, *later = scripts or [Script()]
+        beats = (*(kept[spent].beat(n) for n in range(1, past + 1)), *current.beats[past:])
+        scene = replace(at.scene, scripts=(*kept[:spent], replace(current, beats=beats), *later))
+        at.thread.change(scene=as_json(scene))
+
+
+def _new_thread(seat: Seat, title: str, status: str, scene: Scene) -> Thread:
+    return Thread.add(
+        game=seat.game.id,
+        title=title,
+        status=status,
+        seed=new_seed(),
+        updated_at=clock.now(),
+        scene=as_json(scene),
+    )
+
+
+def _learn_skills(seat: Seat, setup: Setup) -> None:
+    seat.game.change(skills=skill_list([*seat.game.skills.splitlines(), *setup.skills]))

@@ -1,0 +1,135 @@
+"""Who may see what inside a thread. Every page, mail and API answer passes through here."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from pbp.play.seats import Seat, Visit
+from pbp.rules.cast import Person
+from pbp.rules.posting import Secret
+from pbp.rules.setup import Fighter
+from pbp.rules.state import Action, Fact, Order
+from pbp.rules.wheel.turning import waiting_beat
+from pbp.store.threads import Draw, Post, posts_between
+from pbp.writing.parts import EVENT, Part, read_parts, text_of
+
+
+@dataclass(slots=True)
+class Shown:
+    """A post with everything left out that its reader may not see."""
+
+    number: int
+    author: str
+    byline: str
+    created_at: int
+    parts: list[Part]
+    whispered_to: list[str] | None
+    draw: int | None
+    void: bool
+    edited: bool
+    deleted: bool
+    is_own: bool
+
+    @property
+    def text(self) -> str:
+        return text_of(self.parts)
+
+    @property
+    def html(self) -> str:
+        return "".join([part.html for part in self.parts])
+
+    @property
+    def events(self) -> list[str]:
+        return [part.text for part in self.parts if part.kind == EVENT]
+
+    @property
+    def holds_a_secret(self) -> bool:
+        return any(part.secret for part in self.parts)
+
+
+def shown_between(visit: Visit, first: int, last: int) -> list[Shown]:
+    posts = posts_between(visit.thread.id, first, last)
+    return [shown(visit, post) for post in posts if sees_post(visit.seat, post)]
+
+
+def shown(visit: Visit, post: Post) -> Shown:
+    names, is_own = visit.seat.names, post.author_id == visit.seat.person.id
+    parts = read_parts(post.parts)
+    return Shown(
+        post.number,
+        names[post.author_id],
+        post.byline,
+        post.created_at,
+        [part for part in parts if not part.secret or sees_secret(visit, part.secret, is_own)],
+        None if post.audience is None else [names[each] for each in _audience(post)],
+        post.draw,
+        bool(post.void),
+        post.edited_at is not None,
+        bool(post.deleted),
+        is_own,
+    )
+
+
+def sees_post(seat: Seat, post: Post) -> bool:
+    if post.audience is None or seat.is_gm:
+        return True
+    return seat.person.id == post.author_id or seat.person.id in _audience(post)
+
+
+def sees_secret(visit: Visit, secret: Secret, is_own: bool) -> bool:
+    person, fight = visit.seat.person, visit.scene.fight
+    if secret.kind == "blind":
+        return person.is_gm
+    if is_own or secret.kind == "orders" or not fight:
+        return is_own
+    sides = {fighter.side for fighter in fight.fighters if person.runs(fighter)}
+    return sides <= {secret.side} and (person.is_gm or bool(sides))
+
+
+def sees_draw(seat: Seat, draw: Draw, post: Post) -> bool:
+    return not draw.secrecy or seat.is_gm or (draw.secrecy == "whisper" and sees_post(seat, post))
+
+
+def sees_sheet(person: Person, fighter: Fighter) -> bool:
+    return person.is_gm or not fighter.npc
+
+
+def prepared_facts(visit: Visit) -> list[Fact]:
+    fight, me = visit.scene.fight, visit.seat.person
+    if not fight or not fight.duel or fight.status != "running":
+        return []
+    return [
+        fact
+        for side, fact in fight.duel.prepared.items()
+        if sees_secret(visit, Secret("prepared", side), _is_authors(visit, fact, me.id))
+    ]
+
+
+def own_orders(visit: Visit) -> dict[str, Order]:
+    """Only a player's own. An NPC's may be another GM's, so they are read in their post alone."""
+    fight = visit.scene.fight
+    orders = fight.pool.orders if fight and fight.pool else {}
+    me = visit.seat.person.id
+    return {
+        name: order for name, order in orders.items() if fight and fight.fighter(name).player == me
+    }
+
+
+def for_the_gm(visit: Visit) -> tuple[tuple[Action, ...], str]:
+    """The actions that the world has not answered, and the beat that waits behind its answer."""
+    fight = visit.scene.fight
+    if not (visit.seat.is_gm and fight and fight.wheel and fight.status == "running"):
+        return (), ""
+    return fight.wheel.unanswered, waiting_beat(visit.scene, fight.wheel)
+
+
+def _is_authors(visit: Visit, fact: Fact, member_id: int) -> bool:
+    fight = visit.scene.fight
+    fighter = fight.fighter(fact.by) if fight else None
+    if fighter and fighter.npc:
+        return visit.seat.is_gm and len(visit.seat.gms) == 1
+    return bool(fighter and fighter.player == member_id)
+
+
+def _audience(post: Post) -> list[int]:
+    return msgspec.json.decode(post.audience or "[]", type=list[int])

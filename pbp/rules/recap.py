@@ -1,0 +1,44 @@
+"""Where a fight stands, in plain sentences, for mail and the terminal. It holds no secret."""
+
+from pbp.rules.duel.standing import meter_in_words
+from pbp.rules.ending import result_in_words
+from pbp.rules.state import Fight, Wheel
+from pbp.rules.summary import summary
+from pbp.rules.turns import duties, duties_in_words
+from pbp.rules.words import listing
+
+
+def recap(fight: Fight) -> list[str]:
+    lines, running = [], fight.status == "running"
+    if duel := fight.duel:
+        control = f" {duel.control} is in control." if running else ""
+        lines.append(meter_in_words(fight, duel.meter) + control)
+        lines += [
+            f"Fact {n}: {fact.text}" for n, fact in enumerate(duel.facts if running else (), 1)
+        ]
+        if running and duel.pending:
+            claim = " ".join((duel.pending.text, *duel.pending.tags))
+            lines.append(f"To be ruled on, from {duel.pending.by}: {claim}")
+    if pool := summary(fight)["pool"]:
+        statuses = listing([f"{name} is {status}" for name, status in pool["status"].items()])
+        lines.append(f"Round {pool['round']}. {statuses}." if running else f"{statuses}.")
+        if "bank" in pool:
+            lines.append(f"Banks: {listing([f'{side} {n}' for side, n in pool['bank'].items()])}.")
+    elif fight.out:
+        lines.append(f"Out: {listing(fight.out)}.")
+    if fight.wheel:
+        lines.append(wheel_in_words(fight.wheel))
+        tokens = [
+            f"{name} at {at}" for name, at in fight.wheel.tokens.items() if name not in fight.out
+        ]
+        lines += [f"On the grid: {listing(tokens)}."] if tokens else []
+    if fight.result:
+        lines.append(result_in_words(fight.result))
+    elif running:
+        lines.append(f"Waiting for {listing(duties_in_words(duties(fight)))}.")
+    return lines
+
+
+def wheel_in_words(wheel: Wheel) -> str:
+    name = f"The Wheel ({wheel.anchor})" if wheel.anchor else "The Wheel"
+    return f"{name}: Turn {wheel.turn}, with {wheel.filled} of {wheel.segments} segments filled."

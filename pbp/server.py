@@ -1,0 +1,125 @@
+"""`pbp serve`: web workers under Granian, and the scheduler beside them."""
+
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from pbp.rules.refusal import Refusal
+from pbp.settings import Settings, log_to_stderr
+
+# With few threads, a handful of half-sent posts would stall a worker. They start only as needed.
+THREADS = 64
+
+
+class Listener:
+    """An address to serve on, which is known to be free."""
+
+    def __init__(self, host: str, port: int) -> None:
+        # Granian would share a port that is in use, without a word.
+        try:
+            family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+            with socket.create_server(address[:2], family=family) as probe:
+                self.ip, self.port = probe.getsockname()[:2]
+        except (OSError, UnicodeError) as error:
+            cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+            raise Refusal(
+                f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
+            ) from None
+        self.local_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.ip, host)
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.local_host}]" if ":" in self.local_host else self.local_host
+        return f"http://{host}:{self.port}"
+
+    def answers(self) -> bool:
+        connection = HTTPConnection(self.local_host, self.port, timeout=5)
+        with suppress(OSError, HTTPException):
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == 200
+        return False
+
+
+def is_free(port: int) -> bool:
+    with suppress(Refusal):
+        return bool(Listener("127.0.0.1", port))
+    return False
+
+
+def addressed(settings: Settings, listener: Listener) -> Settings:
+    return replace(settings, base_url=settings.base_url or listener.url)
+
+
+def serve(
+    settings: Settings,
+    listener: Listener,
+    workers: int,
+    with_scheduler: bool,
+    on_ready: Callable[[], None],
+) -> None:
+    from pbp.worker import start_scheduler  # Web workers import this module, and need none of it.
+
+    log_to_stderr()
+    # A forked worker would inherit the scheduler's threads and connections.
+    multiprocessing.set_start_method("spawn", force=True)
+    server = Granian(
+        "pbp",
+        address=listener.ip,
+        port=listener.port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        workers=workers,
+        blocking_threads=THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+        log_dictconfig={"handlers": _to_stderr()},
+    )
+    scheduler = start_scheduler(settings) if with_scheduler else None
+    threading.Thread(target=_when_ready, args=(listener, on_ready), daemon=True).start()
+    try:
+        server.serve(target_loader=partial(_load_app, settings), wrap_loader=False)
+    finally:
+        if scheduler:
+            scheduler.shutdown()
+
+
+def _to_stderr() -> dict[str, Any]:
+    """Standard output is kept for what the command itself prints."""
+    return {name: {"class": "logging.StreamHandler"} for name in ("console", "access")}
+
+
+def _when_ready(listener: Listener, on_ready: Callable[[], None]) -> None:
+    while not listener.answers():
+        time.sleep(0.05)
+    on_ready()
+
+
+def _load_app(settings: Settings) -> Any:
+    from pbp.store.database import open_database
+    from pbp.web.app import create_app
+
+    log_to_stderr()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    open_database(settings)
+    return create_app(settings)
+
+
+def _end_with_parent() -> None:
+    """If the main process is killed outright, its workers must not go on holding the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,116 @@
+"""Settings, from the environment or a file. Every one is optional."""
+
+import logging
+import os
+from dataclasses import dataclass
+from email.utils import parseaddr
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import listing, nearest, quoted
+
+NAMES = (
+    "PBP_DATA_DIR",
+    "PBP_DATABASE_URL",
+    "PBP_BASE_URL",
+    "PBP_SMTP_URL",
+    "PBP_MAIL_FROM",
+    "PBP_REPLY_ADDRESS",
+    "PBP_IMAP_URL",
+    "PBP_SIGN_UP",
+)
+SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    database_url: str = ""
+    base_url: str = ""
+    smtp_url: str = ""
+    mail_from: str = ""
+    open_sign_up: bool = False
+    demo: bool = False
+
+    @property
+    def maildir(self) -> Path:
+        return self.data_dir / "mail"
+
+
+def read_settings(default_data_dir: Path | None = None) -> Settings:
+    """The environment wins over the file, which is PBP_SETTINGS or pbp.env in the data folder."""
+    given = {name: value for name in NAMES if (value := os.environ.get(name, "").strip())}
+    folder = Path(given.get("PBP_DATA_DIR") or default_data_dir or user_data_path("pbp"))
+    folder = folder.expanduser()
+    if named := os.environ.get("PBP_SETTINGS"):
+        given = _from_file(Path(named)) | given
+    elif (folder / "pbp.env").is_file():
+        given = _from_file(folder / "pbp.env") | given
+    return Settings(
+        data_dir=Path(given.get("PBP_DATA_DIR", folder)).expanduser().absolute(),
+        database_url=_url(given, "PBP_DATABASE_URL", ["postgresql", "postgres", "sqlite"]),
+        base_url=_base_url(given),
+        smtp_url=_url(given, "PBP_SMTP_URL", list(SMTP_PORTS)),
+        mail_from=_sender(given.get("PBP_MAIL_FROM", "")),
+        open_sign_up=_sign_up(given.get("PBP_SIGN_UP", "invite")),
+    )
+
+
+def log_to_stderr() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+
+
+def _from_file(path: Path) -> dict[str, str]:
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            written = dotenv_values(stream=stream, interpolate=False)
+    except UnicodeDecodeError:
+        raise Refusal(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    for name, value in written.items():
+        if name.upper() not in NAMES:
+            guess = nearest(name, NAMES)[0]
+            raise Refusal(f"{path}: {quoted(name)} is not a setting. Did you mean {guess}?")
+        if value is None:
+            raise Refusal(f"{path}: {name} has no value. Write {name}=value.")
+    return {name.upper(): value.strip() for name, value in written.items() if value}
+
+
+def _url(given: dict[str, str], name: str, schemes: list[str]) -> str:
+    """The value is never repeated in a message, since it may hold a password."""
+    if name not in given:
+        return ""
+    try:
+        url = urlsplit(given[name])
+        url.port  # noqa: B018 (reading it is what checks it)
+    except ValueError:
+        raise Refusal(
+            f"{name} has a bad host or port. In a password, write / as %2F and # as %23."
+        ) from None
+    if url.scheme not in schemes:
+        raise Refusal(f"{name} must start with {listing([f'{s}://' for s in schemes], 'or')}.")
+    if not url.hostname and name != "PBP_DATABASE_URL":
+        raise Refusal(f"{name} names no host.")
+    return url.scheme + given[name][len(url.scheme) :]
+
+
+def _base_url(given: dict[str, str]) -> str:
+    url = _url(given, "PBP_BASE_URL", ["https", "http"]).rstrip("/")
+    if any(urlsplit(url)[2:]):
+        raise Refusal("PBP_BASE_URL is a host with no path, like https://play.example.org.")
+    return url
+
+
+def _sender(typed: str) -> str:
+    if typed and "@" not in parseaddr(typed)[1].strip("@"):
+        raise Refusal(f"PBP_MAIL_FROM must be an email address, not {quoted(typed)}.")
+    return typed
+
+
+def _sign_up(typed: str) -> bool:
+    if typed.lower() not in ("invite", "open"):
+        raise Refusal(f"PBP_SIGN_UP must be invite or open, not {quoted(typed)}.")
+    return typed.lower() == "open"

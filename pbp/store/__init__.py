@@ -1,0 +1,1 @@
+"""What pbp keeps: the tables, the connection and the lock."""

@@ -1,0 +1,124 @@
+"""Tables about people: accounts, games and the seats in them. Times are seconds since 1970."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    ForeignKeyField,
+    IntegerField,
+    ModelSelect,
+    TextField,
+)
+
+from pbp.store.database import is_sqlite, writing
+from pbp.store.prepared import Row, prepared
+
+GM, PLAYER, SPECTATOR = ROLES = ("gm", "player", "spectator")
+
+
+class SiteValue(Row):
+    name = TextField(unique=True)
+    value = TextField()
+
+
+class Account(Row):
+    email = TextField(unique=True)
+    email_proved = BooleanField(default=False)
+    name = TextField()
+    timezone = TextField(default="UTC")
+    password_hash = TextField(null=True)
+    is_admin = BooleanField(default=False)
+    created_at = BigIntegerField()
+
+
+class Session(Row):
+    """A signed-in browser, or an API token. Only the secret's digest is kept."""
+
+    account = ForeignKeyField(Account, on_delete="CASCADE")
+    account_id: int
+    kind = TextField()
+    digest = TextField(unique=True)
+    label = TextField(default="")
+    created_at = BigIntegerField()
+    expires_at = BigIntegerField(null=True, index=True)
+
+
+class Game(Row):
+    title = TextField()
+    about = TextField(default="")
+    skills = TextField(default="")
+    """One to a line."""
+    is_public = BooleanField(default=False)
+    created_at = BigIntegerField()
+
+
+class Member(Row):
+    """A seat in a game. It exists from the invitation on, and stays once its holder has left."""
+
+    game = ForeignKeyField(Game, on_delete="CASCADE", index=False)
+    game_id: int
+    account = ForeignKeyField(Account, null=True)
+    account_id: int | None
+    name = TextField()
+    role = TextField()
+    invited_email = TextField(null=True)
+    away_until = BigIntegerField(null=True)
+    left_at = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("game", "account"), True),)
+
+
+class Character(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    game_id: int
+    name = TextField()
+    sheet = TextField()
+    """A Fighter, as JSON."""
+
+
+class Link(Row):
+    """A link that works once: to sign in, to take a seat or to become the first admin."""
+
+    kind = TextField()
+    digest = TextField(unique=True)
+    email = TextField(null=True)
+    """The address that it was mailed to, which using it proves."""
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE")
+    member_id: int | None
+    leads_to = TextField(default="/")
+    expires_at = BigIntegerField(index=True)
+
+
+class Tally(Row):
+    """How often something has been tried lately."""
+
+    digest = TextField(unique=True)
+    count = IntegerField()
+    expires_at = BigIntegerField(index=True)
+
+
+@prepared
+def members_of(game_id: int) -> "ModelSelect[Member]":
+    return Member.select().where(Member.game == game_id).order_by(Member.id)
+
+
+@prepared
+def characters_of(game_id: int) -> "ModelSelect[Character]":
+    return Character.select().where(Character.game == game_id).order_by(Character.id)
+
+
+@prepared
+def _game_for_update(game_id: int) -> "ModelSelect[Game]":
+    return Game.select(Game.id).where(Game.id == game_id).for_update()
+
+
+@contextmanager
+def game_lock(game_id: int) -> Iterator[None]:
+    """A transaction in which nobody else changes this game. Read what you need inside it."""
+    with writing():
+        if not is_sqlite():
+            _game_for_update(game_id)
+        yield

@@ -1,0 +1,121 @@
+"""Queries that are built once. Building SQL costs peewee far more than running it.
+
+Values go to and from the driver as they are, so tables hold only text, integers and booleans.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from inspect import signature
+from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
+
+import peewee
+
+from pbp.store.database import db, is_sqlite
+
+P = ParamSpec("P")
+M = TypeVar("M", bound="Row")
+
+
+class _Argument(NamedTuple):
+    """Stands for a value in a query until it is run."""
+
+    place: int
+
+
+class _Statement:
+    def __init__(self, build: Callable[..., Any], arguments: int) -> None:
+        slots = [
+            peewee.Value(_Argument(n), converter=False, unpack=False) for n in range(arguments)
+        ]
+        self.query = build(*slots)
+        self.sql, self._values = self.query.sql()
+
+    def run(self, arguments: Sequence[object]) -> Any:
+        values = [arguments[v.place] if isinstance(v, _Argument) else v for v in self._values]
+        return db.execute_sql(self.sql, values)
+
+
+def prepared(build: Callable[P, "peewee.ModelSelect[M]"]) -> Callable[P, list[M]]:
+    """Makes a function that selects from one model into one that returns the rows.
+
+    It is called once for each engine, with stand-ins, so it must not branch on its arguments.
+    """
+
+    @cache
+    def compiled(sqlite: bool) -> tuple[_Statement, type[M], list[str]]:
+        statement = _Statement(build, len(signature(build).parameters))
+        names = [field.name for field in statement.query.selected_columns]
+        return statement, statement.query.model, names
+
+    @wraps(build)
+    def run(*arguments: P.args, **_: P.kwargs) -> list[M]:
+        statement, model, names = compiled(is_sqlite())
+        return [model.holding(names, row) for row in statement.run(arguments).fetchall()]
+
+    return run
+
+
+class Row(peewee.Model):
+    id = peewee.BigAutoField()
+
+    class Meta:
+        database = db
+        legacy_table_names = False
+
+    @classmethod
+    def holding(cls, names: Sequence[str], values: Sequence[object]) -> Self:
+        row = cls(__no_default__=True)
+        row.__data__.update(zip(names, values, strict=True))
+        return row
+
+    @classmethod
+    def find(cls, id: int | None) -> Self | None:
+        return first(_by_id(cls)(id))
+
+    @classmethod
+    def add(cls, **values: object) -> Self:
+        """Insert a row. Foreign keys are given as ids."""
+        values = {**cls._meta.get_default_dict(), **values}
+        cursor = _insert(cls, tuple(values), is_sqlite()).run(tuple(values.values()))
+        id = cursor.lastrowid if is_sqlite() else cursor.fetchone()[0]
+        return cls.holding(("id", *values), (id, *values.values()))
+
+    def change(self, **values: object) -> None:
+        """Update the columns that differ, and no others."""
+        changed = {name: v for name, v in values.items() if self.__data__.get(name) != v}
+        if changed:
+            _update(type(self), tuple(changed), is_sqlite()).run((self.id, *changed.values()))
+            self.__data__.update(changed)
+
+    def remove(self) -> bool:
+        """Delete the row. False if someone else already had."""
+        return bool(_delete(type(self), is_sqlite()).run((self.id,)).rowcount)
+
+
+def first(rows: list[M]) -> M | None:
+    return rows[0] if rows else None
+
+
+@cache
+def _by_id(model: Any) -> Callable[[int | None], list[Any]]:
+    return prepared(lambda id: model.select().where(model.id == id))
+
+
+@cache
+def _insert(model: Any, names: tuple[str, ...], sqlite: bool) -> _Statement:
+    return _Statement(
+        lambda *values: model.insert(dict(zip(names, values, strict=True))), len(names)
+    )
+
+
+@cache
+def _update(model: Any, names: tuple[str, ...], sqlite: bool) -> _Statement:
+    def build(id: object, *values: object) -> Any:
+        return model.update(dict(zip(names, values, strict=True))).where(model.id == id)
+
+    return _Statement(build, len(names) + 1)
+
+
+@cache
+def _delete(model: Any, sqlite: bool) -> _Statement:
+    return _Statement(lambda id: model.delete().where(model.id == id), 1)

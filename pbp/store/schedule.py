@@ -1,0 +1,65 @@
+"""Tables of what is due. The scheduler only ticks; these say what there is to do."""
+
+from peewee import BigIntegerField, ForeignKeyField, IntegerField, ModelSelect, TextField
+
+from pbp.store.people import Member
+from pbp.store.prepared import Row, prepared
+from pbp.store.threads import InThread, Thread
+
+
+class Wait(InThread):
+    """A member whom a thread is waiting on, and their clock."""
+
+    member = ForeignKeyField(Member, on_delete="CASCADE")
+    member_id: int
+    owed = TextField()
+    since_post = IntegerField()
+    since = BigIntegerField()
+    started_at = BigIntegerField()
+    """`since`, moved on by the time for which the clock was stopped."""
+    length = BigIntegerField(null=True)
+    stopped_at = BigIntegerField(null=True)
+    rung_until = BigIntegerField(default=0)
+    """How far into the wait its alarms have been dealt with, in seconds."""
+    wake_at = BigIntegerField(null=True, index=True)
+
+    class Meta:
+        indexes = ((("thread", "member"), True),)
+
+    @property
+    def due_at(self) -> int | None:
+        return self.started_at + self.length if self.length and not self.stopped_at else None
+
+
+class Bookmark(InThread):
+    """How far a member has been told of a thread by mail."""
+
+    member = ForeignKeyField(Member, on_delete="CASCADE", index=False)
+    told = IntegerField()
+
+    class Meta:
+        indexes = ((("thread", "member"), True),)
+
+
+class Notice(Row):
+    """The outbox. A notice is written into a mail only when it is sent, so it is never stale."""
+
+    kind = TextField()
+    email = TextField(null=True)
+    """For a sign-in link. Other notices go to their member."""
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
+    member_id: int | None
+    thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
+    thread_id: int | None
+    post = IntegerField(default=0)
+    detail = TextField(default="")
+    created_at = BigIntegerField()
+    due_at = BigIntegerField(null=True, index=True)
+    """Null once it has been given up on."""
+    attempts = IntegerField(default=0)
+    failure = TextField(null=True)
+
+
+@prepared
+def waits_in(thread_id: int) -> "ModelSelect[Wait]":
+    return Wait.select().where(Wait.thread == thread_id).order_by(Wait.member)

@@ -1,0 +1,123 @@
+"""Tables about threads: their posts, dice and history."""
+
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    ForeignKeyField,
+    IntegerField,
+    ModelSelect,
+    TextField,
+)
+
+from pbp.store.people import Game, Member
+from pbp.store.prepared import Row, prepared
+
+
+class Thread(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    game_id: int
+    title = TextField()
+    status = TextField()
+    """A fight's status, or "story"."""
+    headline = TextField(default="")
+    version = IntegerField(default=0)
+    """The number of its latest post."""
+    draws = IntegerField(default=0)
+    seed = TextField()
+    """The next draw's secret, in hex."""
+    updated_at = BigIntegerField()
+    scene = TextField()
+    """A Scene, as JSON."""
+
+
+class InThread(Row):
+    """A row that belongs to a thread, and is found by an index that starts with it."""
+
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    thread_id: int
+
+
+class Post(InThread):
+    number = IntegerField()
+    author = ForeignKeyField(Member, null=True, index=False)
+    """Null for the clock."""
+    author_id: int | None
+    byline = TextField(default="")
+    """The characters or the bystander that it was written as."""
+    audience = TextField(null=True)
+    """For a whisper, the members' ids as JSON."""
+    draw = IntegerField(null=True)
+    void = BooleanField(default=False)
+    created_at = BigIntegerField()
+    edited_at = BigIntegerField(null=True)
+    deleted = BooleanField(default=False)
+    parts = TextField()
+    """Parts, as JSON."""
+
+    class Meta:
+        indexes = ((("thread", "number"), True),)
+
+
+class Record(InThread):
+    """What a post made happen, and how to take it back."""
+
+    number = IntegerField()
+    events = TextField()
+    step = TextField(null=True)
+
+    class Meta:
+        indexes = ((("thread", "number"), True),)
+
+
+class Revision(Row):
+    """A post's prose before an edit."""
+
+    post = ForeignKeyField(Post, on_delete="CASCADE")
+    prose = TextField()
+    replaced_at = BigIntegerField()
+
+
+class Draw(InThread):
+    number = IntegerField()
+    post = IntegerField()
+    purpose = TextField()
+    seed = TextField()
+    dice = TextField()
+    secrecy = TextField(null=True)
+    """While it is hidden, "whisper" or "blind"."""
+
+    class Meta:
+        indexes = ((("thread", "number"), True),)
+
+
+class Receipt(InThread):
+    """The answer that a request got, for when it is sent again."""
+
+    digest = TextField()
+    status = IntegerField()
+    answer = TextField()
+    expires_at = BigIntegerField(index=True)
+
+    class Meta:
+        indexes = ((("thread", "digest"), True),)
+
+
+class Award(InThread):
+    """The XP that a character has from one fight."""
+
+    character = TextField()
+    xp = IntegerField()
+
+    class Meta:
+        indexes = ((("thread", "character"), True),)
+
+
+@prepared
+def posts_between(thread_id: int, first: int, last: int) -> "ModelSelect[Post]":
+    within = (Post.thread == thread_id) & (Post.number >= first) & (Post.number <= last)
+    return Post.select().where(within).order_by(Post.number)
+
+
+@prepared
+def receipts_for(thread_id: int, digest: str) -> "ModelSelect[Receipt]":
+    return Receipt.select().where((Receipt.thread == thread_id) & (Receipt.digest == digest))

@@ -1,0 +1,58 @@
+"""A person's own settings and API tokens."""
+
+from typing import Any
+
+from flask import Blueprint, Response, g
+
+from pbp.play import accounts, keys
+from pbp.play.fields import a_line
+from pbp.rules.refusal import Refusal
+from pbp.rules.zones import all_zones
+from pbp.web import visitor
+from pbp.web.pages import field, go_to, page, refused
+
+routes = Blueprint("account", __name__, url_prefix="/account")
+_PAGE = "account/settings.html"
+
+
+@routes.get("")
+def settings() -> Response:
+    return page(_PAGE, **_values())
+
+
+@routes.post("")
+def save() -> Response:
+    account = visitor.signed_in()
+    try:
+        accounts.update(account, field("name"), field("timezone"))
+    except Refusal as refusal:
+        return refused(_PAGE, refusal, **_values())
+    return go_to("/account?said=saved")
+
+
+@routes.post("/password")
+def set_password() -> Response:
+    account = visitor.signed_in()
+    try:
+        accounts.set_password(account, field("password"), keep_session=g.secret)
+    except Refusal as refusal:
+        return refused(_PAGE, refusal, **_values())
+    return go_to("/account?said=password")
+
+
+@routes.post("/tokens")
+def new_token() -> Response:
+    label = a_line(field("label") or "API token", "The token’s name", 60)
+    token = keys.open_session(visitor.signed_in(), "api", label)
+    return page(_PAGE, **_values(token))
+
+
+@routes.post("/tokens/<id:token_id>/revoke")
+def revoke_token(token_id: int) -> Response:
+    keys.revoke(visitor.signed_in(), token_id)
+    return go_to("/account#tokens")
+
+
+def _values(new_token: str | None = None) -> dict[str, Any]:
+    tokens = keys.api_tokens(visitor.signed_in())
+    return {"tokens": tokens, "zones": all_zones().values(), "new_token": new_token}

@@ -1,0 +1,77 @@
+"""Putting the web application together."""
+
+import hashlib
+from pathlib import Path
+
+from flask import Flask, Response, request
+from werkzeug.routing import IntegerConverter
+
+from pbp.folders import TEMPLATES
+from pbp.settings import Settings
+from pbp.store.database import db
+from pbp.web import (
+    account,
+    api,
+    demo,
+    errors,
+    games,
+    posts,
+    preparing,
+    signing_in,
+    site,
+    threads,
+    visitor,
+)
+from pbp.writing.templating import FILTERS, OPTIONS
+
+MOST_BYTES = 4 * 1024 * 1024
+"""Far more than the longest post, so that one over the limit comes back with its text."""
+
+_STATIC = Path(__file__).parent / "static"
+_HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+]
+
+
+class _Id(IntegerConverter):
+    regex = "[0-9]{1,15}"  # Any longer would overflow the database's integers.
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask(__name__, template_folder=TEMPLATES, static_folder=_STATIC)
+    app.config.update(
+        PBP=settings,
+        MAX_CONTENT_LENGTH=MOST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MOST_BYTES,
+        SEND_FILE_MAX_AGE_DEFAULT=365 * 86400,
+    )
+    app.url_map.converters["id"] = _Id
+    app.jinja_options = OPTIONS
+    app.jinja_env.filters |= FILTERS
+    app.jinja_env.globals["static"] = {file.name: _static_url(file) for file in _STATIC.iterdir()}
+    for module in (site, signing_in, account, games, preparing, threads, posts, api):
+        app.register_blueprint(module.routes)
+    if settings.demo:
+        app.register_blueprint(demo.routes)
+    errors.handle_in(app)
+    app.before_request(visitor.recognise)
+    app.after_request(visitor.keep_cookie)
+    app.after_request(_guard)
+    app.teardown_request(lambda error: db.close())
+    return app
+
+
+def _static_url(file: Path) -> str:
+    return f"/static/{file.name}?v={hashlib.sha256(file.read_bytes()).hexdigest()[:10]}"
+
+
+def _guard(response: Response) -> Response:
+    response.headers.extend(_HEADERS)
+    if request.endpoint != "static":
+        response.headers["Cache-Control"] = "private, no-cache"
+    return response

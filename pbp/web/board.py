@@ -1,0 +1,83 @@
+"""The parts of a fight's page that follow from its state: the board, and the moves on offer."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from pbp.play.seats import Visit, read_scene
+from pbp.play.visibility import sees_sheet
+from pbp.rules import moves, turns
+from pbp.rules.cast import Person
+from pbp.rules.corrections import corrections_for
+from pbp.rules.duel import standing, tags
+from pbp.rules.duel.meters import METERS
+from pbp.rules.ending import is_dead, result_in_words
+from pbp.rules.pool.defences import defence_of
+from pbp.rules.pool.tracks import track_of
+from pbp.rules.recap import wheel_in_words
+from pbp.rules.state import Fight
+from pbp.rules.wheel import grid
+from pbp.rules.wheel.moves import reach_left
+from pbp.rules.words import listing
+from pbp.web import drawing
+from pbp.writing.templating import templates
+
+_HELPERS = {
+    "drawing": drawing,
+    "grid_rules": grid,
+    "standing": standing,
+    "tags": tags,
+    "is_dead": is_dead,
+    "reach_left": reach_left,
+    "wheel_in_words": wheel_in_words,
+}
+
+
+class Board(NamedTuple):
+    fight: Fight | None
+    status: str
+    """Whose move it is, in a sentence."""
+    owed: str
+    """What this person owes, if anything."""
+    drawn: Markup
+    moves: Markup
+
+
+def board_for(at: Visit) -> Board:
+    return _board(at.thread.scene, at.seat.person, at.seat.may_post, tuple(at.seat.names.items()))
+
+
+@lru_cache(maxsize=128)
+def _board(
+    scene_json: str, person: Person, may_post: bool, names: tuple[tuple[int | None, str], ...]
+) -> Board:
+    """All that it draws is an argument, so a remembered board is never stale or another's."""
+    scene = read_scene(scene_json)
+    fight, named = scene.fight, dict(names)
+    owed = turns.owed_in_words(turns.duties_of(scene, person)) if may_post else ""
+    awaited = turns.duties_in_words(turns.duties(fight)) if fight else []
+    if scene.asked:
+        awaited.append(f"a reply from {listing([named[each] for each in scene.asked])}")
+    status = f"Waiting for {listing(awaited)}." if awaited else ""
+    if not fight:
+        return Board(None, status, owed, Markup(), Markup())
+    if fight.result:
+        status = f"{result_in_words(fight.result)} {status}"
+    values = _HELPERS | {
+        "fight": fight,
+        "person": person,
+        "names": named,
+        "awaited": turns.waiting_on(fight),
+        "open_sheets": [each.name for each in fight.fighters if sees_sheet(person, each)],
+        "meter_rule": METERS[fight.duel_rules.meter].explained,
+        "track": track_of(fight.pool_rules),
+        "defence": defence_of(fight.pool_rules),
+        "options": moves.options(scene, person) if may_post else [],
+        "corrections": corrections_for(fight),
+    }
+    drawn, offered = (
+        Markup(templates().get_template(f"fight/{name}.html").render(values))
+        for name in ("board", "moves")
+    )
+    return Board(fight, status, owed, drawn, offered)

@@ -1,0 +1,80 @@
+"""Answering a request that cannot be met, as a page or as JSON."""
+
+import logging
+from urllib.parse import quote
+
+import peewee
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from pbp.play.keys import TooOften
+from pbp.play.seats import Forbidden, NotFound
+from pbp.rules.declarations import MOST_CHARACTERS
+from pbp.rules.refusal import Refusal, Stale
+from pbp.web import visitor
+from pbp.web.pages import go_to, page
+from pbp.web.visitor import ExpiredForm, NotSignedIn
+from pbp.writing.parts import as_json
+
+log = logging.getLogger(__name__)
+
+_STATUSES = {
+    NotSignedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Stale: 409,
+    TooOften: 429,
+    ExpiredForm: 400,
+}
+_EXPLAINED = {
+    404: str(NotFound()),
+    405: "That is not something this address does.",
+    413: (
+        f"That is too much to send. A post is at most {MOST_CHARACTERS:,} characters, "
+        "and a fight file at most 1 MB."
+    ),
+    500: "Something broke on the server. Go back, and what you wrote should still be there.",
+}
+UNAVAILABLE = "The database is not answering just now. Please try again in a minute."
+
+
+def handle_in(app: Flask) -> None:
+    app.register_error_handler(Refusal, _refusal)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(peewee.OperationalError, _database_error)
+
+
+def status_of(refusal: Refusal) -> int:
+    return _STATUSES.get(type(refusal), 422)
+
+
+def _refusal(refusal: Refusal) -> Response:
+    needs_sign_in = (
+        isinstance(refusal, NotSignedIn | NotFound | Forbidden) and not visitor.account()
+    )
+    if needs_sign_in and not visitor.is_api():
+        here = request.full_path.rstrip("?") if request.method == "GET" else "/"
+        return go_to(f"/sign-in?next={quote(here)}")
+    return _answer(status_of(refusal), str(refusal))
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    response = _answer(status, _EXPLAINED.get(status) or error.description or error.name)
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _database_error(error: peewee.OperationalError) -> Response:
+    log.error("The database failed: %s", error)
+    return _answer(503, UNAVAILABLE)
+
+
+def _answer(status: int, message: str) -> Response:
+    if visitor.is_api():
+        headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+        return Response(as_json({"error": message}), status, headers, mimetype="application/json")
+    # Whatever went wrong, a writer gets their text back.
+    kept = request.form.get("text", "") if status != 413 else ""
+    return page("error.html", status, code=status, message=message, kept=kept, demo=None)

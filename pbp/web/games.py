@@ -1,0 +1,145 @@
+"""A game's pages: its threads, people, characters and settings."""
+
+from flask import Blueprint, Response, request
+
+from pbp.play import characters, games, invitations, overview, threads
+from pbp.play.seats import Seat
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import name_key
+from pbp.store.people import Member
+from pbp.store.site import site_address
+from pbp.web import visitor
+from pbp.web.pages import field, go_to, my_seat, page, refused
+from pbp.web.sheet_form import fields_of_sheet, items_in, sheet_from
+
+routes = Blueprint("games", __name__, url_prefix="/games")
+
+
+@routes.get("/new")
+def new_game_form() -> Response:
+    visitor.signed_in()
+    return page("games/new.html")
+
+
+@routes.post("/new")
+def new_game() -> Response:
+    account = visitor.signed_in()
+    try:
+        game = games.create(account, field("title"), field("about"))
+    except Refusal as refusal:
+        return refused("games/new.html", refusal)
+    return go_to(f"/games/{game.id}")
+
+
+@routes.get("/<id:game_id>")
+def game(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    xp = characters.xp_by_name(seat)
+    sheets = [
+        (id, sheet, xp[name_key(sheet.name)]) for id, sheet in characters.sheets_by_id(seat).items()
+    ]
+    return page("games/game.html", seat=seat, threads=overview.threads_in(seat), sheets=sheets)
+
+
+@routes.route("/<id:game_id>/settings", methods=["GET", "POST"])
+def settings(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_gm()
+    if request.method != "POST":
+        game = seat.game
+        form = {
+            "title": game.title,
+            "about": game.about,
+            "skills": game.skills,
+            "public": game.is_public,
+        }
+        return page("games/settings.html", seat=seat, form=form)
+    try:
+        games.update(
+            seat, field("title"), field("about"), items_in(field("skills")), bool(field("public"))
+        )
+    except Refusal as refusal:
+        return refused("games/settings.html", refusal, seat=seat)
+    return go_to(f"/games/{game_id}?said=saved")
+
+
+@routes.route("/<id:game_id>/people", methods=["GET", "POST"])
+def people(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_gm()
+    if request.method != "POST":
+        return _people_page(seat, [])
+    try:
+        invited = invitations.invite(seat, field("people"), field("role"))
+    except Refusal as refusal:
+        return _people_page(seat, [], status=422, error=str(refusal), form=request.form)
+    return _people_page(my_seat(game_id), invited)
+
+
+@routes.post("/<id:game_id>/people/<id:member_id>/link")
+def hand_over_link(game_id: int, member_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_gm()
+    return _people_page(seat, [member for member in seat.present if member.id == member_id])
+
+
+@routes.post("/<id:game_id>/people/<id:member_id>/role")
+def set_role(game_id: int, member_id: int) -> Response:
+    games.set_role(my_seat(game_id), member_id, field("role"))
+    return go_to(f"/games/{game_id}?said=saved")
+
+
+@routes.post("/<id:game_id>/people/<id:member_id>/remove")
+def remove(game_id: int, member_id: int) -> Response:
+    seat = my_seat(game_id)
+    games.remove(seat, member_id)
+    return go_to("/" if member_id == seat.person.id else f"/games/{game_id}/people")
+
+
+@routes.route("/<id:game_id>/threads/new", methods=["GET", "POST"])
+def new_thread(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_player()
+    if request.method != "POST":
+        return page("games/new_thread.html", seat=seat)
+    try:
+        thread = threads.start_story(seat, field("title"), field("text"))
+    except Refusal as refusal:
+        return refused("games/new_thread.html", refusal, seat=seat)
+    return go_to(f"/threads/{thread.id}")
+
+
+@routes.route("/<id:game_id>/characters/new", methods=["GET", "POST"])
+@routes.route("/<id:game_id>/characters/<id:character_id>", methods=["GET", "POST"])
+def character(game_id: int, character_id: int | None = None) -> Response:
+    seat = my_seat(game_id)
+    seat.require_player()
+    sheet = characters.editable(seat, character_id) if character_id else None
+    if request.method != "POST":
+        return page(
+            "games/character.html",
+            seat=seat,
+            sheet=sheet,
+            form=fields_of_sheet(sheet, "") if sheet else {},
+        )
+    try:
+        characters.save(seat, sheet_from(request.form, ""), character_id)
+    except Refusal as refusal:
+        return refused("games/character.html", refusal, seat=seat, sheet=sheet)
+    return go_to(f"/games/{game_id}?said=saved")
+
+
+def _people_page(seat: Seat, linked: list[Member], status: int = 200, **values: object) -> Response:
+    settings = visitor.settings()
+    links = [
+        (each, site_address(settings) + invitations.link_to_hand_over(seat, each.id))
+        for each in linked
+    ]
+    return page(
+        "games/people.html",
+        status,
+        seat=seat,
+        links=links,
+        sends_mail=bool(settings.smtp_url),
+        **values,
+    )

@@ -1,0 +1,74 @@
+"""What every view needs: drawing a page, and reading a request."""
+
+import re
+from typing import Any
+
+from flask import Response, current_app, request
+
+from pbp import clock
+from pbp.play.seats import Seat, Visit, seat_in, visit
+from pbp.rules.refusal import Refusal
+from pbp.web import visitor
+
+# Said after a redirect. Named in the address, so that no link can put words of its own on a page.
+_SAID = {
+    "saved": "Saved.",
+    "password": "Your password is set, and your other browsers are signed out.",
+    "proved": (
+        "Your email address is now confirmed. For safety, the password chosen before that was "
+        "cleared and other browsers were signed out. You can set a new one under your name."
+    ),
+}
+
+
+def page(template: str, status: int = 200, **values: Any) -> Response:
+    me = visitor.account()
+    shared: dict[str, Any] = {
+        "me": me,
+        "zone": me.timezone if me else "UTC",
+        "now": clock.now(),
+        "csrf_token": visitor.form_token(),
+        "said": _SAID.get(request.args.get("said", "")),
+        "error": None,
+        "form": {},
+        "demo": current_app.extensions["demo"]() if "demo" in current_app.extensions else None,
+    }
+    return Response(current_app.jinja_env.get_template(template).render(shared | values), status)
+
+
+def refused(template: str, refusal: Refusal, **values: Any) -> Response:
+    """The same form again, with what was typed and what was wrong with it."""
+    return page(template, 422, **{"error": str(refusal), "form": request.form, **values})
+
+
+def go_to(path: str) -> Response:
+    return Response(status=303, headers={"Location": path})
+
+
+def local_path(typed: str | None) -> str:
+    """A place on this site to go on to, and never another site."""
+    return typed if typed and re.fullmatch(r"/(?!/)[\w/?=&#.-]{0,300}", typed, re.ASCII) else "/"
+
+
+def field(name: str) -> str:
+    return request.form.get(name, "")
+
+
+def number_in(typed: str | None) -> int | None:
+    return int(typed) if typed and re.fullmatch("[0-9]{1,9}", typed) else None
+
+
+def my_seat(game_id: int) -> Seat:
+    return seat_in(game_id, visitor.account_id())
+
+
+def my_visit(thread_id: int) -> Visit:
+    return visit(thread_id, visitor.account_id())
+
+
+def download(content: str | bytes, name: str, mimetype: str) -> Response:
+    return Response(
+        content,
+        mimetype=mimetype,
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )

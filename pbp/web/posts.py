@@ -1,0 +1,96 @@
+"""Writing, editing and deleting posts."""
+
+import re
+from difflib import SequenceMatcher
+
+from flask import Blueprint, Response, request
+
+from pbp.play import editing, receipts
+from pbp.play.submitting import locked, submit
+from pbp.play.visibility import shown
+from pbp.rules.refusal import Refusal, Stale
+from pbp.web import visitor
+from pbp.web.errors import status_of
+from pbp.web.pages import field, go_to, my_visit, number_in, page, refused
+from pbp.web.signing_in import sign_in_page
+from pbp.web.threads import thread_page
+from pbp.writing.parts import draft_of
+
+routes = Blueprint("posts", __name__, url_prefix="/threads/<id:thread_id>/posts")
+
+_KEPT = ("text", "seen", "as")
+
+
+@routes.post("")
+@visitor.checks_own_form
+def write(thread_id: int) -> Response:
+    form = {name: field(name) for name in _KEPT}
+    if not visitor.account():
+        return sign_in_page(form | {"next": f"/threads/{thread_id}"}, 401)
+    at, seen = my_visit(thread_id), number_in(form["seen"])
+    at.seat.require_player()
+    try:
+        visitor.check_form()
+        draft = draft_of(form["text"])
+        # The same words from the same page are a double click: posting makes the page a new one.
+        key = None if seen is None else "\0".join(["form", *form.values()])
+        with locked(at) as now:
+            _, number = receipts.once(
+                now, key, lambda: (201, str(submit(now, draft, seen, form["as"] or None).number))
+            )
+    except visitor.ExpiredForm:
+        return thread_page(
+            at, 400, form=form, error="Your post is not sent yet. Check it, and press Post."
+        )
+    except Refusal as refusal:
+        at = my_visit(thread_id)
+        if isinstance(refusal, Stale):  # They are being shown what changed, so it is stale no more.
+            form["seen"] = str(at.thread.version)
+        return thread_page(at, status_of(refusal), form=form, error=str(refusal), new_since=seen)
+    return go_to(f"/threads/{thread_id}#post-{number}")
+
+
+@routes.get("")
+def after_a_refusal(thread_id: int) -> Response:
+    """Where a browser is left by a refused post, so a bookmark or reload may ask for it."""
+    return go_to(f"/threads/{my_visit(thread_id).thread.id}")
+
+
+@routes.route("/<id:number>/edit", methods=["GET", "POST"])
+def edit(thread_id: int, number: int) -> Response:
+    at = my_visit(thread_id)
+    text = editing.own_text(at, number)
+    if request.method != "POST":
+        return page("threads/edit.html", at=at, number=number, form={"text": text})
+    try:
+        editing.edit(at, number, field("text"))
+    except Refusal as refusal:
+        return refused("threads/edit.html", refusal, at=at, number=number)
+    return go_to(f"/threads/{thread_id}/posts/{number}")
+
+
+@routes.route("/<id:number>/delete", methods=["GET", "POST"])
+def delete(thread_id: int, number: int) -> Response:
+    at = my_visit(thread_id)
+    if request.method != "POST":
+        return page("threads/delete.html", at=at, post=shown(at, editing.deletable(at, number)))
+    editing.delete(at, number)
+    return go_to(f"/threads/{thread_id}/posts/{number}")
+
+
+@routes.get("/<id:number>/changes")
+def changes(thread_id: int, number: int) -> Response:
+    at = my_visit(thread_id)
+    edits = [(when, _difference(old, new)) for when, old, new in editing.changes(at, number)]
+    return page("threads/changes.html", at=at, number=number, edits=edits)
+
+
+def _difference(old: str, new: str) -> list[tuple[str, str, str]]:
+    """Runs of text that were kept, removed and added. Long posts are compared by the line."""
+    unit = r"\S+\s*" if len(old) + len(new) < 20_000 else r".+\n*"
+    before, after = re.findall(unit, old), re.findall(unit, new)
+    runs = []
+    for kind, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes():
+        was, now = "".join(before[a:b]), "".join(after[c:d])
+        runs.append((was, "", "") if kind == "equal" else ("", was, now))
+    return runs

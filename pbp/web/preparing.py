@@ -1,0 +1,128 @@
+"""A GM's preparation of a fight: the set-up form, fight files and hidden beats."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response, request
+
+from pbp.play import presets, threads
+from pbp.play.seats import NotFound, Seat
+from pbp.rules.duel.meters import METERS
+from pbp.rules.fightfile import MOST_BYTES, read_fight_file, write_fight_file
+from pbp.rules.pool.defences import DEFENCES
+from pbp.rules.pool.tactics import HELD_BACK
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Setup
+from pbp.rules.words import listing
+from pbp.web import setup_form
+from pbp.web.pages import download, field, go_to, my_seat, my_visit, number_in, page
+from pbp.web.sheet_form import Form
+
+routes = Blueprint("preparing", __name__)
+
+
+@routes.route("/games/<id:game_id>/fights/new", methods=["GET", "POST"])
+def new_fight(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_gm()
+    if request.method == "POST":
+        return _submitted(seat, None, lambda setup: threads.set_up_fight(seat, setup).id)
+    if (name := request.args.get("preset")) in presets.NAMED:
+        return _form_page(seat, None, setup_form.fields_of(presets.preset(seat, name)))
+    return page("setup/start.html", seat=seat, presets=presets.NAMED)
+
+
+@routes.post("/games/<id:game_id>/fights/upload")
+def upload(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_gm()
+    try:
+        if not (file := request.files.get("file")):
+            raise Refusal("Choose a fight file first.")
+        setup = read_fight_file(file.read(MOST_BYTES + 1)).setup
+    except Refusal as refusal:
+        return page("setup/start.html", 422, seat=seat, presets=presets.NAMED, error=str(refusal))
+    return _form_page(seat, None, setup_form.fields_of(presets.seated(seat, setup)))
+
+
+@routes.route("/threads/<id:thread_id>/setup", methods=["GET", "POST"])
+def change_setup(thread_id: int) -> Response:
+    at = my_visit(thread_id)
+    setup = threads.setup_of(at)
+
+    def save(changed: Setup) -> int:
+        threads.change_setup(at, changed)
+        return thread_id
+
+    if request.method == "POST":
+        return _submitted(at.seat, thread_id, save)
+    if at.thread.status != "setup":
+        return go_to(f"/threads/{thread_id}")
+    return _form_page(at.seat, thread_id, setup_form.fields_of(setup))
+
+
+@routes.get("/threads/<id:thread_id>/fight.toml")
+def fight_file(thread_id: int) -> Response:
+    content = write_fight_file(threads.setup_of(my_visit(thread_id)))
+    return download(content, f"fight-{thread_id}.toml", "application/toml")
+
+
+@routes.route("/threads/<id:thread_id>/beats", methods=["GET", "POST"])
+def beats(thread_id: int) -> Response:
+    at = my_visit(thread_id)
+    at.seat.require_gm()
+    if not (at.scene.fight and at.scene.fight.wheel):
+        raise NotFound
+    spent, past = threads.posted_beats(at.scene)
+    form: Form = request.form
+    error = None
+    if request.method != "POST":
+        form = setup_form.fields_of_scripts(at.scene.scripts[spent:])
+    elif field("action") == "add-wheel":
+        form = setup_form.rearranged(form, "add-wheel")
+    else:
+        try:
+            as_of = (number_in(field("spent")) or 0, number_in(field("past")) or 0)
+            threads.change_beats(at, setup_form.scripts_from(form), as_of)
+            return go_to(f"/threads/{thread_id}?said=saved")
+        except Refusal as refusal:
+            error = str(refusal)
+    values = {"spent": spent, "past": past, "wheels": setup_form.wheels_in(form), "error": error}
+    return page("setup/beats.html", 422 if error else 200, at=at, form=form, **values)
+
+
+def _submitted(seat: Seat, thread_id: int | None, save: Callable[[Setup], int]) -> Response:
+    action = field("action")
+    if action.startswith(("add-", "remove:")):
+        return _form_page(seat, thread_id, setup_form.rearranged(request.form, action))
+    try:
+        setup = setup_form.setup_from(request.form)
+        if action == "check":
+            return _form_page(seat, thread_id, request.form)
+        seated = [member.id for member in seat.players]
+        unseated = [
+            each.name for each in setup.fighter if not each.npc and each.player not in seated
+        ]
+        if unseated and action == "begin":
+            raise Refusal(f"Choose who plays {listing(unseated)}.")
+        thread_id = save(setup)
+        if action == "begin":
+            threads.begin(seat, thread_id)
+    except Refusal as refusal:
+        return _form_page(seat, thread_id, request.form, str(refusal))
+    return go_to(f"/threads/{thread_id}")
+
+
+def _form_page(seat: Seat, thread_id: int | None, form: Form, error: str | None = None) -> Response:
+    return page(
+        "setup/form.html",
+        422 if error else 200,
+        seat=seat,
+        action=f"/threads/{thread_id}/setup" if thread_id else f"/games/{seat.game.id}/fights/new",
+        form=form,
+        error=error,
+        layout=setup_form.layout_of(form),
+        wheels=setup_form.wheels_in(form),
+        meters=METERS,
+        defences=DEFENCES,
+        tactics=list(HELD_BACK),
+    )

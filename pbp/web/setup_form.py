@@ -1,0 +1,216 @@
+"""A fight's set-up as form fields, both ways. The rules check it just as they check a file.
+
+Side 2's fields start with `s2-`, its first fighter's with `s2f0-`, and each Wheel's with `w0-`.
+"""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import (
+    MOST_FIGHTERS,
+    DuelRules,
+    Fighter,
+    PoolRules,
+    Script,
+    Setup,
+    Side,
+    WheelRules,
+)
+from pbp.rules.shapes import fitted
+from pbp.rules.soundness import checked
+from pbp.rules.state import scene_for
+from pbp.rules.words import MINUS, name_key, quoted
+from pbp.web.sheet_form import Form, fields_of_sheet, given, items_in, numbered_in, sheet_from
+
+MOST_BEATS, MOST_WHEELS = 8, 21
+_FIGHT = ("title", "deadline", "on_deadline", "difficulty", "xp")
+_TERRAIN = ("slow", "blocked", "opposed")
+
+
+def layout_of(form: Form) -> dict[int, list[int]]:
+    """The numbers of the sides in the form, each with the numbers of its fighters."""
+    sides: dict[int, list[int]] = {}
+    for key in form:
+        if found := re.fullmatch("s([0-9]{1,3})(?:f([0-9]{1,3}))?-name", key):
+            sides.setdefault(int(found[1]), []).extend([int(found[2])] if found[2] else [])
+    if max(len(sides), sum(map(len, sides.values()))) > 2 * MOST_FIGHTERS:
+        raise Refusal(f"A fight has at most {MOST_FIGHTERS} fighters.")
+    return {side: sorted(fighters) for side, fighters in sorted(sides.items())}
+
+
+def wheels_in(form: Form) -> int:
+    return max(1, sum(f"w{n}-revolution" in form for n in range(MOST_WHEELS)))
+
+
+def rearranged(form: Form, action: str) -> dict[str, str]:
+    """The form after a button that adds or removes a row."""
+    verb, _, row = action.partition(":")
+    layout = layout_of(form)
+    if verb == "remove":
+        return {key: value for key, value in form.items() if not key.startswith(f"{row}-")}
+    if verb == "add-wheel":
+        return {**form, f"w{wheels_in(form)}-revolution": ""}
+    side = int(row) if row in map(str, layout) else max(layout, default=-1) + 1
+    fighter = max(layout.get(side, ()), default=-1) + 1
+    return {f"s{side}-name": "", **form, f"s{side}f{fighter}-name": ""}
+
+
+def setup_from(form: Form) -> Setup:
+    sides, fighters = _teams(form)
+    written = given(form, "", _FIGHT) | {
+        "skills": items_in(form.get("skills", "")),
+        "budget": "budget" in form,
+    }
+    if form.get("system") == "duel":
+        names = list(sides)
+        written["duel"] = _duel(
+            form, names[1] if form.get("control") == "1" and names[1:] else None
+        )
+    if form.get("system") == "pool":
+        written["pool"] = _pool(form)
+    if "wheel" in form or form.get("system") == "wheel":
+        written["wheel"] = _wheel(form)
+    setup = fitted(written, Setup)
+    if not (setup.wheel and setup.wheel.grid):
+        fighters = [replace(fighter, at=None) for fighter in fighters]
+    if setup.wheel:
+        first, *later = scripts_from(form)
+        wheel = replace(
+            setup.wheel, beats=first.beats, revolution=first.revolution, next=tuple(later)
+        )
+        setup = replace(setup, wheel=wheel)
+    return checked(replace(setup, sides=sides, fighter=tuple(fighters)))
+
+
+def scripts_from(form: Form) -> list[Script]:
+    scripts = []
+    for wheel in range(wheels_in(form)):
+        beats = [form.get(f"w{wheel}-beat{n}", "").strip() for n in range(1, MOST_BEATS + 1)]
+        while beats and not beats[-1]:
+            beats.pop()
+        written = given(form, f"w{wheel}-", ("revolution", "segments", "anchor")) | {"beats": beats}
+        scripts.append(fitted(written, Script, f"Wheel {wheel + 1}"))
+    while scripts[1:] and scripts[-1] == Script():
+        scripts.pop()
+    return scripts
+
+
+def _teams(form: Form) -> tuple[dict[str, Side], list[Fighter]]:
+    sides: dict[str, Side] = {}
+    fighters = []
+    for side, rows in layout_of(form).items():
+        prefixes = [f"s{side}f{row}-" for row in rows]
+        filled = ("name", "advantages", "weaknesses", "skills")
+        team = [sheet_from(form, prefix) for prefix in prefixes if given(form, prefix, filled)]
+        if not team:
+            continue
+        name = form.get(f"s{side}-name", "").strip() or team[0].name
+        if name_key(name) in map(name_key, sides):
+            raise Refusal(f"Two sides are called {quoted(name)}. Give each its own name.")
+        sides[name] = Side(form.get(f"s{side}-stakes", ""), f"s{side}-lethal" in form)
+        fighters += [replace(fighter, side=name) for fighter in team]
+    return sides, fighters
+
+
+def _duel(form: Form, control: str | None) -> dict[str, object]:
+    tags = re.sub("[,;]", " ", form.get("modifiers", "").translate(MINUS)).split()
+    if unsigned := [tag for tag in tags if tag[0] not in "+-"]:
+        raise Refusal(f"Give the tag {quoted(unsigned[0])} a sign, like +friendship or -tired.")
+    written = given(form, "", ("meter", "ruling")) | {
+        "control": control,
+        "comeback": "comeback" in form,
+        "rotate": "rotate" in form,
+        "modifiers": {tag[1:]: f"{tag[0]}1" for tag in tags},
+    }
+    if ends := given(form, "", ("low", "high")):
+        low, high = fitted(written, DuelRules, "duel").ends
+        written["range"] = [ends.get("low", low), ends.get("high", high)]
+    return written
+
+
+def _pool(form: Form) -> dict[str, object]:
+    prices = form.get("repair", "").replace(",", " ").split() or ["1"]
+    keys = (
+        "defence",
+        "track",
+        "block",
+        *(("objective",) if form.get("defence") == "advantage" else ()),
+    )
+    return given(form, "", keys) | {
+        "statuses": numbered_in(form.get("statuses", ""), "harmed 7"),
+        "repair": prices if prices[1:] else prices[0],
+    }
+
+
+def _wheel(form: Form) -> dict[str, object]:
+    written = given(form, "", ("segments", "anchor", "seconds"))
+    if "anchor" not in written:
+        raise Refusal("The Wheel needs an anchor: the thing in the world that keeps time.")
+    if "grid" in form:
+        terrain = {kind: " ".join(items_in(form.get(kind, ""))).split() for kind in _TERRAIN}
+        size = [form.get("columns", ""), form.get("rows", "")]
+        written["grid"] = given(form, "", ("tails",)) | terrain | {"size": size}
+    return written | {flag: flag in form for flag in ("wait_for_world", "answer_first")}
+
+
+def fields_of(setup: Setup) -> dict[str, str]:
+    duel, pool, wheel = (
+        setup.duel or DuelRules(),
+        setup.pool or PoolRules(),
+        setup.wheel or WheelRules(),
+    )
+    low, high = duel.range or (None, None)
+    values: dict[str, object] = {
+        **{name: getattr(setup, name) for name in (*_FIGHT, "budget")},
+        **{name: getattr(duel, name) for name in ("meter", "ruling", "comeback", "rotate")},
+        **{name: getattr(pool, name) for name in ("defence", "track", "block", "objective")},
+        **{
+            name: getattr(wheel, name)
+            for name in ("segments", "anchor", "seconds", "wait_for_world", "answer_first")
+        },
+        "system": "duel" if setup.duel else "pool" if setup.pool else "wheel",
+        "wheel": bool(setup.wheel),
+        "skills": ", ".join(setup.skills),
+        "low": low,
+        "high": high,
+        "control": list(setup.sides).index(duel.control) if duel.control in setup.sides else 0,
+        "modifiers": " ".join(f"{'+' if n > 0 else '-'}{tag}" for tag, n in duel.modifiers.items()),
+        "statuses": "\n".join(f"{name} {need}" for name, need in pool.statuses),
+        "repair": pool.repair if isinstance(pool.repair, int) else ", ".join(map(str, pool.repair)),
+        **dict(zip(("columns", "rows"), wheel.grid.size if wheel.grid else (8, 6), strict=True)),
+    }
+    if grid := wheel.grid:
+        values |= {"grid": True, "tails": grid.tails}
+        values |= {kind: " ".join(getattr(grid, kind)) for kind in _TERRAIN}
+    for number, (name, side) in enumerate(setup.sides.items()):
+        team = [fighter for fighter in setup.fighter if fighter.side == name]
+        own_name = "" if [name] == [fighter.name for fighter in team] else name
+        values |= {
+            f"s{number}-name": own_name,
+            f"s{number}-stakes": side.stakes,
+            f"s{number}-lethal": side.lethal,
+        }
+        for row, fighter in enumerate(team):
+            values |= fields_of_sheet(fighter, f"s{number}f{row}-")
+    filled = {
+        name: str(value)
+        for name, value in values.items()
+        if value is not None and value is not False
+    }
+    return filled | fields_of_scripts(scene_for(setup).scripts)
+
+
+def fields_of_scripts(scripts: Sequence[Script]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for wheel, script in enumerate(scripts):
+        own = {
+            "revolution": script.revolution,
+            "anchor": script.anchor,
+            "segments": str(script.segments or ""),
+        }
+        own |= {f"beat{n}": beat for n, beat in enumerate(script.beats, 1)}
+        fields |= {f"w{wheel}-{name}": value for name, value in own.items()}
+    return fields

@@ -1,0 +1,99 @@
+"""Signing in and out, and the single-use links that do it."""
+
+import re
+from typing import Any
+
+from flask import Blueprint, Response, request
+
+from pbp.play import accounts, invitations, keys
+from pbp.play.accounts import Newcomer
+from pbp.rules.refusal import Refusal
+from pbp.store.people import Game, Link, Member
+from pbp.web import visitor
+from pbp.web.errors import status_of
+from pbp.web.pages import field, go_to, local_path, page, refused
+
+routes = Blueprint("signing_in", __name__)
+
+
+@routes.get("/sign-in")
+def sign_in_form() -> Response:
+    if visitor.account():
+        return go_to(local_path(request.args.get("next")))
+    return sign_in_page({"next": local_path(request.args.get("next"))})
+
+
+def sign_in_page(
+    form: dict[str, str], status: int = 200, error: str | None = None, sent: bool = False
+) -> Response:
+    """With `text` in the form, it carries a post through signing in and back to its thread."""
+    return page(
+        "account/sign_in.html",
+        status,
+        form=form,
+        error=error,
+        sent=sent,
+        is_new_site=not accounts.has_accounts(),
+    )
+
+
+@routes.post("/sign-in")
+@visitor.checks_own_form
+def sign_in() -> Response:
+    leads_to = local_path(field("next"))
+    form = request.form.to_dict() | {"next": leads_to}
+    try:
+        visitor.check_form()
+        if field("by") == "link" or not field("password"):
+            accounts.ask_for_link(field("email"), leads_to, visitor.settings().open_sign_up)
+            return sign_in_page(form, sent=True)
+        visitor.sign_in(accounts.by_password(field("email"), field("password")))
+    except Refusal as refusal:
+        return sign_in_page(form, status_of(refusal), str(refusal))
+    if field("text") and re.fullmatch("/threads/[0-9]+", leads_to):
+        # The browser sends the form on. Its token is now out of date, so it is shown, not posted.
+        return Response(status=307, headers={"Location": f"{leads_to}/posts"})
+    return go_to(leads_to)
+
+
+@routes.post("/sign-out")
+def sign_out() -> Response:
+    visitor.sign_out()
+    return go_to("/sign-in")
+
+
+@routes.get("/links/<secret>")
+def link_page(secret: str) -> Response:
+    """Changes nothing, since mail scanners open links before people do."""
+    link = keys.live_link(secret)
+    return page("account/link.html", **_about(link)) if link else _spent()
+
+
+@routes.post("/links/<secret>")
+def follow_link(secret: str) -> Response:
+    link = keys.live_link(secret)
+    if not link:
+        return _spent()
+    newcomer = Newcomer(field("name"), field("email"), field("password"), field("timezone"))
+    try:
+        arrival = invitations.follow(link, visitor.account(), newcomer)
+    except Refusal as refusal:
+        return refused("account/link.html", refusal, **_about(link))
+    if arrival.account != visitor.account():
+        visitor.sign_in(arrival.account)
+    return go_to("/account?said=proved" if arrival.lost_password else arrival.leads_to)
+
+
+def _about(link: Link) -> dict[str, Any]:
+    member = Member.find(link.member_id)
+    return {
+        "link": link,
+        "path": request.path,
+        "member": member,
+        "game": Game.find(member.game_id) if member else None,
+        "account": invitations.arriving_as(link, visitor.account()),
+    }
+
+
+def _spent() -> Response:
+    return page("account/spent.html", 410, message=invitations.SPENT)

@@ -1,0 +1,43 @@
+"""The home page, the manual and the health check."""
+
+import re
+from functools import cache
+
+from flask import Blueprint, Response, abort
+from markdown import markdown
+from markupsafe import Markup
+
+from pbp.folders import MANUAL
+from pbp.play import overview
+from pbp.store.database import db
+from pbp.web import visitor
+from pbp.web.pages import page
+
+routes = Blueprint("site", __name__)
+
+
+@routes.get("/")
+def home() -> Response:
+    return page("home.html", home=overview.home(visitor.signed_in().id))
+
+
+@routes.get("/help/<name>")
+def manual(name: str) -> Response:
+    if not re.fullmatch("[a-z-]{1,40}", name) or not (MANUAL / f"{name}.md").is_file():
+        abort(404)
+    return page("manual.html", html=_manual_page(name))
+
+
+@routes.get("/healthz")
+def health() -> Response:
+    db.execute_sql("SELECT 1 FROM site_value LIMIT 1").fetchall()
+    return Response("ok\n", mimetype="text/plain")
+
+
+@cache
+def _manual_page(name: str) -> Markup:
+    text = (MANUAL / f"{name}.md").read_text(encoding="utf-8")
+    linked = re.sub(r"\]\(([a-z-]+)\.md", r"](/help/\1", text)
+    html = markdown(linked, extensions=["tables", "fenced_code", "toc"])
+    # Wide things scroll sideways on a phone, and the keyboard must be able to scroll them too.
+    return Markup(re.sub("<(table|pre)>", r'<\1 tabindex="0">', html))

@@ -1,0 +1,70 @@
+"""Reading a thread and its roll log."""
+
+import msgspec
+from flask import Blueprint, Response, request
+
+from pbp.play import characters, visibility
+from pbp.play.roll_log import roll_log
+from pbp.play.seats import Visit
+from pbp.rules.pool.rounds import order_in_words
+from pbp.store.schedule import waits_in
+from pbp.web.board import board_for
+from pbp.web.pages import download, go_to, my_visit, number_in, page
+
+routes = Blueprint("threads", __name__, url_prefix="/threads/<id:thread_id>")
+
+POSTS_ON_A_PAGE = 25
+DRAWS_ON_A_PAGE = 50
+
+
+@routes.get("")
+def thread(thread_id: int) -> Response:
+    return thread_page(my_visit(thread_id), first=number_in(request.args.get("from")))
+
+
+def thread_page(
+    at: Visit, status: int = 200, first: int | None = None, **values: object
+) -> Response:
+    """A page is a range of post numbers: the latest, unless `first` says where to start."""
+    latest = max(1, at.thread.version - POSTS_ON_A_PAGE + 1)
+    first = min(first or latest, latest)
+    last = first + POSTS_ON_A_PAGE - 1
+    board = board_for(at)
+    cast = board.fight.fighters if board.fight else characters.known_to(at.seat)
+    unanswered, beat = visibility.for_the_gm(at)
+    return page(
+        "threads/thread.html",
+        status,
+        at=at,
+        board=board,
+        posts=visibility.shown_between(at, first, last),
+        earlier=max(1, first - POSTS_ON_A_PAGE) if first > 1 else None,
+        later=last + 1 if first < latest else None,
+        waits=waits_in(at.thread.id),
+        own=[each.name for each in cast if at.seat.person.runs(each)],
+        prepared=visibility.prepared_facts(at),
+        orders={name: order_in_words(order) for name, order in visibility.own_orders(at).items()},
+        unanswered=unanswered,
+        beat=beat,
+        **{"new_since": None, **values},
+    )
+
+
+@routes.get("/posts/<id:number>")
+def lasting_link(thread_id: int, number: int) -> Response:
+    first = (max(number, 1) - 1) // POSTS_ON_A_PAGE * POSTS_ON_A_PAGE + 1
+    return go_to(f"/threads/{my_visit(thread_id).thread.id}?from={first}#post-{number}")
+
+
+@routes.get("/rolls")
+def rolls(thread_id: int) -> Response:
+    at = my_visit(thread_id)
+    last = min(number_in(request.args.get("to")) or at.thread.draws, at.thread.draws)
+    first = max(1, last - DRAWS_ON_A_PAGE + 1)
+    return page("threads/rolls.html", at=at, log=roll_log(at, first, last), first=first, last=last)
+
+
+@routes.get("/rolls.json")
+def rolls_file(thread_id: int) -> Response:
+    content = msgspec.json.format(msgspec.json.encode(roll_log(my_visit(thread_id))))
+    return download(content, f"rolls-{thread_id}.json", "application/json")

@@ -1,0 +1,107 @@
+"""Who is asking, and whether their form really came from our page."""
+
+import hmac
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from flask import Response, current_app, g, request
+
+from pbp.play import keys
+from pbp.rules.refusal import Refusal
+from pbp.settings import Settings
+from pbp.store.people import Account
+
+COOKIE = "pbp"
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class NotSignedIn(Refusal):
+    pass
+
+
+class ExpiredForm(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That form had expired, so nothing was changed. Please send it again.")
+
+
+def settings() -> Settings:
+    return current_app.config["PBP"]  # type: ignore[no-any-return]
+
+
+def is_api() -> bool:
+    return request.path.startswith("/api/")
+
+
+def recognise() -> None:
+    """The API never reads cookies, so only the pages' forms need guarding against forgery."""
+    g.account, g.secret, g.is_new_secret = None, "", False
+    if request.endpoint in ("static", "site.health"):
+        return
+    if is_api():
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        g.account = keys.account_for(token.strip(), "api") if scheme.lower() == "bearer" else None
+        return
+    g.secret = request.cookies.get(COOKIE, "")
+    g.account = keys.account_for(g.secret, "browser") if g.secret else None
+    view = current_app.view_functions.get(request.endpoint or "")
+    if request.method == "POST" and view and not hasattr(view, "checks_own_form"):
+        check_form()
+
+
+def account() -> Account | None:
+    return g.get("account")  # type: ignore[no-any-return]
+
+
+def account_id() -> int | None:
+    known = account()
+    return known.id if known else None
+
+
+def signed_in() -> Account:
+    if known := account():
+        return known
+    raise NotSignedIn("Sign in first.")
+
+
+def form_token() -> str:
+    """Derived from the cookie, so that it lasts as long as the session and no longer."""
+    if not g.get("secret"):
+        _set_secret(keys.new_secret())
+    return keys.digest_of(f"form:{g.secret}")[:32]
+
+
+def check_form() -> None:
+    sent = request.form.get("csrf_token", "").encode(errors="replace")
+    if not g.secret or not hmac.compare_digest(sent, form_token().encode()):
+        raise ExpiredForm
+
+
+def checks_own_form(view: View) -> View:
+    """For a view that must hand a writer's text back when their form has expired."""
+    view.checks_own_form = True  # type: ignore[attr-defined]
+    return view
+
+
+def sign_in(known: Account) -> None:
+    sign_out()
+    g.account = known
+    _set_secret(keys.open_session(known, "browser"))
+
+
+def sign_out() -> None:
+    if g.account:
+        keys.close_session(g.secret)
+    g.account = None
+
+
+def keep_cookie(response: Response) -> Response:
+    if g.get("is_new_secret"):
+        is_https = settings().base_url.startswith("https:")
+        response.set_cookie(
+            COOKIE, g.secret, keys.SESSION_LASTS, secure=is_https, httponly=True, samesite="Lax"
+        )
+    return response
+
+
+def _set_secret(secret: str) -> None:
+    g.secret, g.is_new_secret = secret, True

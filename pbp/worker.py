@@ -1,0 +1,46 @@
+"""The scheduler. It only ticks: what is due is in the database, so any number may run."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+import peewee
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from pbp.mail.sending import send_due_mail
+from pbp.play.deadlines import ring_due_clocks
+from pbp.settings import Settings
+from pbp.store.database import connected
+from pbp.store.site import sweep
+
+log = logging.getLogger(__name__)
+
+
+def _jobs(settings: Settings) -> list[tuple[Callable[[], None], float]]:
+    """Each job, and the seconds between its runs. Slow mail does not hold up the clocks."""
+    return [(ring_due_clocks, 1), (partial(send_due_mail, settings), 0.5), (sweep, 3600)]
+
+
+def tick(settings: Settings) -> None:
+    with connected():
+        for job, _ in _jobs(settings):
+            job()
+
+
+def start_scheduler(settings: Settings) -> BackgroundScheduler:
+    # It warns whenever a job is still busy at its next tick, which here is in order.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 1}
+    scheduler = BackgroundScheduler(timezone="UTC", job_defaults=defaults)
+    for job, seconds in _jobs(settings):
+        scheduler.add_job(_run, "interval", [job], seconds=seconds)
+    scheduler.start()
+    return scheduler
+
+
+def _run(job: Callable[[], None]) -> None:
+    try:
+        with connected():
+            job()
+    except (peewee.OperationalError, peewee.InterfaceError) as error:
+        log.warning("The database is not answering, and will be tried again: %s", error)

@@ -1,0 +1,1 @@
+"""Turning what people write, and what it made happen, into safe HTML."""

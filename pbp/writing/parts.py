@@ -1,0 +1,121 @@
+"""A post as it is stored: parts, each with its text, its HTML and whom it is for."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import msgspec
+from markupsafe import Markup
+
+from pbp.rules.declarations import CODE, PROSE, Segment, read_post
+from pbp.rules.events import Rolled
+from pbp.rules.posting import Posting, Secret
+from pbp.rules.value import Value
+from pbp.rules.verbs import VERBS
+from pbp.writing.prose import ROLL_MARK, render_all, roll_mark
+from pbp.writing.templating import templates
+
+EVENT = "event"
+
+
+class Part(Value, frozen=True):
+    kind: str
+    """A verb, PROSE, CODE or EVENT."""
+    text: str
+    html: str
+    secret: Secret | None = None
+    place: int = 0
+    """Its segment's place in the post as first written, which edits do not change."""
+    actor: str = ""
+    totals: tuple[str, ...] = ()
+    """What each roll inside it came to."""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in (PROSE, CODE)
+
+
+read_parts = msgspec.json.Decoder(list[Part]).decode
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A post read and rendered, with places left for its dice. Made before the lock."""
+
+    segments: list[Segment]
+    html: list[str]
+
+
+def draft_of(text: str) -> Draft:
+    return drafted(read_post(text))
+
+
+def drafted(segments: list[Segment]) -> Draft:
+    flowing = render_all([_marked(each) if _is_writing(each) else "" for each in segments])
+    return Draft(
+        segments,
+        [
+            html if _is_writing(each) else _literal(each)
+            for each, html in zip(segments, flowing, strict=True)
+        ],
+    )
+
+
+def parts_of(draft: Draft, posting: Posting) -> list[Part]:
+    """The segments in their places, and then what they made happen."""
+    parts = []
+    for place, (segment, html) in enumerate(zip(draft.segments, draft.html, strict=True)):
+        rolls = (posting.inline_totals[place, n] for n in range(len(segment.rolls)))
+        totals = tuple(", ".join(map(str, repeats)) for repeats in rolls)
+        secret, actor = posting.secrets.get(place), posting.actors.get(place, "")
+        html = with_totals(segment, html, totals)
+        if segment.declares:
+            html = _macros().declaration(segment.verb, actor, Markup(html))
+        parts.append(Part(segment.verb, segment.source, str(html), secret, place, actor, totals))
+    for event in posting.events:
+        secret = Secret("blind") if isinstance(event, Rolled) and event.blind else None
+        html = getattr(_macros(), type(event).__name__)(event)
+        parts.append(Part(EVENT, str(event), str(html), secret))
+    return parts
+
+
+def with_totals(segment: Segment, html: str, totals: tuple[str, ...]) -> str:
+    def shown(place: int) -> str:
+        roll = segment.rolls[place]
+        return str(
+            _macros().inline_roll(segment.text[roll.start + 2 : roll.end - 2], totals[place])
+        )
+
+    return ROLL_MARK.sub(lambda mark: shown(int(mark[1])), html)
+
+
+def text_of(parts: list[Part]) -> str:
+    """What the writer typed, less whatever has been left out of `parts`."""
+    return "\n\n".join(part.text.strip("\n") for part in parts if part.kind != EVENT)
+
+
+def _macros() -> Any:
+    return templates().get_template("post/parts.html").module
+
+
+def _is_writing(segment: Segment) -> bool:
+    return segment.verb == PROSE or (segment.declares and VERBS[segment.verb].runs_on)
+
+
+def _marked(segment: Segment) -> str:
+    pieces, done = [], 0
+    for place, roll in enumerate(segment.rolls):
+        pieces += [segment.text[done : roll.start], roll_mark(place)]
+        done = roll.end
+    return "".join(pieces) + segment.text[done:]
+
+
+def _literal(segment: Segment) -> str:
+    if segment.verb == CODE:
+        code = "\n".join(segment.source.split("\n")[1:-1])
+        return f"<pre><code>{escape(code)}</code></pre>"
+    return f"<p>{escape(_marked(segment))}</p>" if segment.text else ""

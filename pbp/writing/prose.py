@@ -1,0 +1,131 @@
+"""Markdown as players type it, made into safe HTML in bounded time."""
+
+import re
+from html import escape
+from queue import Empty, SimpleQueue
+from xml.etree.ElementTree import Element
+
+import nh3
+from markdown import Markdown
+from markdown.blockprocessors import HashHeaderProcessor
+from markdown.inlinepatterns import InlineProcessor, SimpleTagInlineProcessor
+from markdown.util import AtomicString
+
+ROLL_MARK = re.compile("\ufdd0([0-9]+)\ufdd1")
+"""Holds the place of a roll. Posts cannot contain these characters."""
+
+BUDGET = 6_000_000
+"""The work allowed for one post, in `_work`'s units. Past it, prose is shown as plain text."""
+
+_MARKUP = re.compile(r"[][*_`<\\~(\n]|https?://")
+_NESTING = re.compile(r"^(?:[ \t]*+(?:>|[-+*][ \t]|[0-9]++\.[ \t]))++|^[ \t]++", re.M)
+_MOST_NESTING = 48
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_NEEDS_MARKDOWN = re.compile(r"[][*_`<\\~&]|https?://|^[-+>#= \t0-9]", re.M)
+_LIST_AFTER_TEXT = re.compile(r"^(?![ \t]|[-+*] |[0-9]+\. )(.+)\n(?=(?:[-+*]|1\.) \S)", re.M)
+
+
+def roll_mark(place: int) -> str:
+    return f"\ufdd0{place}\ufdd1"
+
+
+def render_all(texts: list[str]) -> list[str]:
+    """The HTML of each piece of one post."""
+    left, rendered = BUDGET, []
+    for text in texts:
+        work = _work(text) if _NEEDS_MARKDOWN.search(text) else None
+        if work is None or work > left:
+            rendered.append(_plain(text))
+        else:
+            left -= work
+            rendered.append(_markdown(text))
+    return rendered
+
+
+def render(text: str) -> str:
+    return render_all([text])[0]
+
+
+def _work(text: str) -> int:
+    """An upper bound on Markdown's effort, which grows with marks times length in each block."""
+    depths = [len(found) for found in _NESTING.findall(text)]
+    if max(depths, default=0) > _MOST_NESTING:
+        return BUDGET + 1
+    blocks = text.split("\n\n")
+    scanning = sum(len(_MARKUP.findall(block)) * (len(block) + 500) for block in blocks)
+    return scanning + 1500 * len(blocks) + 500 * sum(depths)
+
+
+def _plain(text: str) -> str:
+    paragraphs = (
+        escape(each, quote=False) for each in _PARAGRAPH_BREAK.split(text.strip()) if each
+    )
+    return "\n".join("<p>" + each.replace("\n", "<br>\n") + "</p>" for each in paragraphs)
+
+
+class _SpacedHeading(HashHeaderProcessor):
+    """ "# Dawn" is a heading, and "#3 goes first" is not."""
+
+    RE = re.compile(r"(?:^|\n)(?P<level>#{1,6}) (?P<header>[^\n]*)(?:\n|$)")
+
+
+class _BareLink(InlineProcessor):
+    ANCESTOR_EXCLUDES = ("a",)
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        url = m[0].rstrip(".,;:!?'’”*_~")
+        if url.endswith(")") and "(" not in url:
+            url = url.rstrip(").,;:!?")
+        link = Element("a", href=url)
+        link.text = AtomicString(url)
+        return link, m.start(), m.start() + len(url)
+
+
+def _new_markdown() -> Markdown:
+    markdown = Markdown(extensions=["nl2br", "sane_lists"], output_format="html")
+    markdown.preprocessors.deregister("html_block")
+    # Left on, these would swallow "<sigh>", "[OOC]: brb", an indented paragraph or a scene break.
+    for block in ("code", "reference", "setextheader"):
+        markdown.parser.blockprocessors.deregister(block)
+    for inline in ("html", "entity", "automail", "reference", "short_reference"):
+        markdown.inlinePatterns.deregister(inline)
+    for image in ("image_link", "image_reference", "short_image_ref"):
+        markdown.inlinePatterns.deregister(image)
+    markdown.parser.blockprocessors.register(_SpacedHeading(markdown.parser), "hashheader", 70)
+    markdown.inlinePatterns.register(
+        _BareLink(r"\bhttps?://[^\s<>\"\x02\ufdd0]+"), "bare_link", 115
+    )
+    markdown.inlinePatterns.register(
+        SimpleTagInlineProcessor(r"(~~)(?![\s~])([^~]++)~~", "del"), "del", 65
+    )
+    markdown.ESCAPED_CHARS.append("/")
+    return markdown
+
+
+def _safe_attribute(tag: str, name: str, value: str) -> str | None:
+    return ROLL_MARK.sub("", value)
+
+
+_CLEANER = nh3.Cleaner(
+    tags={"p", "br", "hr", "em", "strong", "del", "code", "a", "blockquote", "ul", "ol", "li"}
+    | {"h3", "h4"},
+    attributes={"a": {"href", "title"}, "ol": {"start"}, "*": set()},
+    attribute_filter=_safe_attribute,
+    url_schemes={"http", "https", "mailto"},
+    link_rel="nofollow noopener noreferrer",
+)
+# An instance keeps state while it works, so each is lent to one thread at a time.
+_idle: SimpleQueue[Markdown] = SimpleQueue()
+
+
+def _markdown(text: str) -> str:
+    try:
+        markdown = _idle.get_nowait()
+    except Empty:
+        markdown = _new_markdown()
+    html = markdown.reset().convert(_LIST_AFTER_TEXT.sub(r"\1\n\n", text))
+    _idle.put(markdown)
+    # A post's headings rank below the page's own.
+    return _CLEANER.clean(
+        re.sub(r"<(/?)h([1-6])>", lambda h: f"<{h[1]}h{3 + (h[2] != '1')}>", html)
+    )
