@@ -189,6 +189,7 @@ class Wait(Row):
     thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
     member = ForeignKeyField(Member, on_delete="CASCADE")
     owed = TextField()
+    duties = TextField()
     since_post = IntegerField()
     since = BigIntegerField()
     started_at = BigIntegerField()

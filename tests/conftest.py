@@ -4,12 +4,12 @@ import time
 
 import pytest
 import time_machine
+from support.site import Site
+from support.smtp import MailServer
 
 from pbp.settings import Settings
 from pbp.store.database import close_database, connected, open_database
 from pbp.store.migrating import migrate
-from support.site import Site
-from support.smtp import MailServer
 
 
 @pytest.fixture

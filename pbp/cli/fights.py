@@ -17,6 +17,7 @@ from pbp.rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from pbp.rules.fightfile import FightFile
+    from pbp.rules.odds.report import Bar, Report
     from pbp.rules.table import Table
 
 _file = click.Path(path_type=Path)
@@ -87,6 +88,48 @@ def _story(table: Table) -> Iterator[str]:
 
 
 @click.command()
+@click.argument("fight", type=_file)
+@click.option("--chance", default=5, show_default=True, help="Every gamble's chance in 10.")
+@click.option("--rounds", default=20, show_default=True, help="Where a pool fight is a stalemate.")
+@_as_json
+def odds(fight: Path, chance: int, rounds: int, as_json: bool) -> None:
+    """Forecast a fight from where its file's posts leave it."""
+    from pbp.rules.odds.report import report
+
+    found = report(_played(fight).fight, chance, rounds)
+    fields = (
+        "win",
+        "mutual",
+        "stalemate",
+        "length",
+        "unit",
+        "lengths",
+        "trials",
+        "error",
+        "assumes",
+    )
+    figures = {name: getattr(found.forecast, name) for name in fields} | {
+        "warnings": found.warnings
+    }
+    click.echo(json.dumps(figures) if as_json else "\n".join(_forecast(found)))
+
+
+def _forecast(report: Report) -> Iterator[str]:
+    yield from _chart(report.outcomes, full=1)
+    if report.length:
+        yield f"\n{textwrap.fill(report.length, 80)}\n"
+        yield from _chart(report.lengths, full=max(bar.chance for bar in report.lengths) or 1)
+    for paragraph in (*(f"Warning: {each}" for each in report.warnings), report.assumes):
+        yield f"\n{textwrap.fill(paragraph, 80)}"
+
+
+def _chart(bars: list[Bar], full: float) -> Iterator[str]:
+    width = max(len(bar.label) for bar in bars)
+    for label, chance in bars:
+        yield f"{label:>{width}} {chance:7.2%} {'█' * round(40 * chance / full)}".rstrip()
+
+
+@click.command()
 @click.argument("rolls", type=_file)
 @click.option(
     "--seal", "seals", multiple=True, help="A seal kept from a page or mail. May be repeated."
@@ -120,4 +163,4 @@ def verify(rolls: Path, seals: tuple[str, ...]) -> int:
     return 0
 
 
-COMMANDS = [play, verify]
+COMMANDS = [play, odds, verify]

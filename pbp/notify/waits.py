@@ -5,7 +5,7 @@ from pbp.notify.alarms import alarms
 from pbp.rules.cast import Person
 from pbp.rules.lengths import seconds_in
 from pbp.rules.state import Scene
-from pbp.rules.turns import duties_of, owed_in_words, owed_since
+from pbp.rules.turns import Duty, duties_of, owed_in_words, owed_since
 from pbp.store.people import GM, SPECTATOR, Member
 from pbp.store.schedule import Wait, waits_in
 from pbp.store.threads import Thread
@@ -22,37 +22,33 @@ def takes_part(member: Member) -> bool:
 def update_waits(thread: Thread, scene: Scene, members: list[Member], now: int) -> None:
     """Make the rows match the scene, and tell whoever has something new to do."""
     waits = {wait.member_id: wait for wait in waits_in(thread.id)}
-    fight = scene.fight
-    is_timed = fight and fight.status == "running" and fight.setup.deadline
-    length = seconds_in(fight.setup.deadline or "") if fight and is_timed else None
     for member in members:
-        person, wait = person_of(member), waits.get(member.id)
-        owed = duties_of(scene, person) if takes_part(member) else []
-        if not owed:
-            if wait:
-                wait.remove()
-            continue
-        since_post = max(owed_since(scene, duty, person) for duty in owed)
-        fresh_clock = {"started_at": now, "length": length, "stopped_at": None, "rung_until": 0}
-        is_new = not wait or since_post > wait.since_post
-        if not wait:
-            wait = Wait.add(
-                thread=thread.id,
-                member=member.id,
-                owed="",
-                since_post=since_post,
-                since=now,
-                **fresh_clock,
-            )
-        elif is_new:
-            wait.change(since_post=since_post, since=now, **fresh_clock)
-        elif wait.length != length:
-            wait.change(**fresh_clock)
-        resumed = wait.stopped_at and not wait.wake_at and not scene.pause
-        wait.change(owed=owed_in_words(owed))
-        wind(wait, scene, member, now)
-        if (is_new and not scene.pause) or resumed:
-            outbox.tell([member], "turn", thread)
+        owed = duties_of(scene, person_of(member)) if takes_part(member) else []
+        if owed:
+            _await(thread, scene, member, owed, waits.get(member.id), now)
+        elif member.id in waits:
+            waits[member.id].remove()
+
+
+def _await(
+    thread: Thread, scene: Scene, member: Member, owed: list[Duty], wait: Wait | None, now: int
+) -> None:
+    fight, kinds = scene.fight, {duty.owed for duty in owed}
+    deadline = fight.setup.deadline if fight and fight.status == "running" else None
+    length = seconds_in(deadline) if deadline else None
+    since_post = max(owed_since(scene, duty, person_of(member)) for duty in owed)
+    is_new = not wait or since_post > wait.since_post or not kinds <= set(wait.duties.split())
+    is_resumed = wait and wait.stopped_at and not wait.wake_at
+    values: dict[str, object] = {"owed": owed_in_words(owed), "duties": " ".join(sorted(kinds))}
+    if is_new:
+        values |= {"since_post": thread.version, "since": now}
+    if is_new or (wait and wait.length != length):
+        values |= {"started_at": now, "length": length, "stopped_at": None, "rung_until": 0}
+    wait = wait or Wait.add(thread=thread.id, member=member.id, **values)
+    wait.change(**values)
+    wind(wait, scene, member, now)
+    if (is_new or is_resumed) and not scene.pause:
+        outbox.tell([member], "turn", thread)
 
 
 def wind(wait: Wait, scene: Scene, member: Member, now: int) -> None:

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import Any
 
 from pbp.rules.refusal import Refusal
@@ -34,9 +33,8 @@ def read_toml(content: bytes) -> dict[str, Any]:
 
 
 def _decoded(content: bytes) -> str:
-    is_wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
     try:
-        return content.decode("utf-16" if is_wide else "utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Refusal("This is not UTF-8 text. Save the fight file as UTF-8.") from None
 

@@ -13,6 +13,9 @@ class Wait(InThread):
     member = ForeignKeyField(Member, on_delete="CASCADE")
     member_id: int
     owed = TextField()
+    """In words."""
+    duties = TextField()
+    """The kinds of thing owed, with spaces between."""
     since_post = IntegerField()
     since = BigIntegerField()
     started_at = BigIntegerField()

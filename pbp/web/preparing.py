@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, request
 
-from pbp.play import presets, threads
+from pbp.play import pace, presets, threads
 from pbp.play.seats import NotFound, Seat
 from pbp.rules.duel.meters import METERS
 from pbp.rules.fightfile import MOST_BYTES, read_fight_file, write_fight_file
+from pbp.rules.odds.report import Report
 from pbp.rules.pool.defences import DEFENCES
 from pbp.rules.pool.tactics import HELD_BACK
 from pbp.rules.refusal import Refusal
 from pbp.rules.setup import Setup
+from pbp.rules.state import Fight
 from pbp.rules.words import listing
 from pbp.web import setup_form
 from pbp.web.pages import download, field, go_to, my_seat, my_visit, number_in, page
@@ -90,6 +92,31 @@ def beats(thread_id: int) -> Response:
     return page("setup/beats.html", 422 if error else 200, at=at, form=form, **values)
 
 
+@routes.post("/games/<id:game_id>/forecast")
+def forecast_of_form(game_id: int) -> Response:
+    seat = my_seat(game_id)
+    seat.require_gm()
+    return page("setup/forecast.html", report=_report_on(seat, request.form))
+
+
+@routes.get("/threads/<id:thread_id>/forecast")
+def forecast_of_fight(thread_id: int) -> Response:
+    at = my_visit(thread_id)
+    if not at.scene.fight:
+        raise NotFound
+    report = pace.forecast_for(at.seat, at.scene.fight, number_in(request.args.get("chance")) or 5)
+    return page("setup/running_forecast.html", at=at, report=report, form=request.args)
+
+
+def _report_on(seat: Seat, form: Form) -> Report | str:
+    """The Wheel does not change the odds, so one that is half filled in is left out."""
+    try:
+        setup = setup_form.setup_from({key: form[key] for key in form if key != "wheel"})
+        return pace.forecast_for(seat, Fight(setup), number_in(form.get("chance")) or 5)
+    except Refusal as refusal:
+        return f"There is no forecast yet. {refusal}"
+
+
 def _submitted(seat: Seat, thread_id: int | None, save: Callable[[Setup], int]) -> Response:
     action = field("action")
     if action.startswith(("add-", "remove:")):
@@ -122,6 +149,7 @@ def _form_page(seat: Seat, thread_id: int | None, form: Form, error: str | None 
         error=error,
         layout=setup_form.layout_of(form),
         wheels=setup_form.wheels_in(form),
+        report=_report_on(seat, form),
         meters=METERS,
         defences=DEFENCES,
         tactics=list(HELD_BACK),

@@ -40,7 +40,7 @@ def thread_page(
         posts=visibility.shown_between(at, first, last),
         earlier=max(1, first - POSTS_ON_A_PAGE) if first > 1 else None,
         later=last + 1 if first < latest else None,
-        waits=waits_in(at.thread.id),
+        clocks=_clocks(at),
         own=[each.name for each in cast if at.seat.person.runs(each)],
         prepared=visibility.prepared_facts(at),
         orders={name: order_in_words(order) for name, order in visibility.own_orders(at).items()},
@@ -48,6 +48,16 @@ def thread_page(
         beat=beat,
         **{"new_since": None, **values},
     )
+
+
+def _clocks(at: Visit) -> dict[tuple[bool, int], list[str]]:
+    """Who is awaited, grouped by whether they are away and until when they have."""
+    clocks: dict[tuple[bool, int], list[str]] = {}
+    for wait in waits_in(at.thread.id):
+        if until := wait.wake_at if wait.stopped_at else wait.due_at:
+            name = "You" if wait.member_id == at.seat.person.id else at.seat.names[wait.member_id]
+            clocks.setdefault((bool(wait.stopped_at), until), []).append(name)
+    return clocks
 
 
 @routes.get("/posts/<id:number>")

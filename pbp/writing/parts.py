@@ -26,7 +26,6 @@ class Part(Value, frozen=True):
     secret: Secret | None = None
     place: int = 0
     """Its segment's place in the post as first written, which edits do not change."""
-    actor: str = ""
     totals: tuple[str, ...] = ()
     """What each roll inside it came to."""
 
@@ -68,14 +67,18 @@ def drafted(segments: list[Segment]) -> Draft:
 def parts_of(draft: Draft, posting: Posting) -> list[Part]:
     """The segments in their places, and then what they made happen."""
     parts = []
+    # With one speaker the byline names them, and each declaration need not.
+    has_several_speakers = len(set(posting.actors.values())) > 1 or posting.voice or posting.secrets
     for place, (segment, html) in enumerate(zip(draft.segments, draft.html, strict=True)):
         rolls = (posting.inline_totals[place, n] for n in range(len(segment.rolls)))
         totals = tuple(", ".join(map(str, repeats)) for repeats in rolls)
         secret, actor = posting.secrets.get(place), posting.actors.get(place, "")
         html = with_totals(segment, html, totals)
         if segment.declares:
-            html = _macros().declaration(segment.verb, actor, Markup(html))
-        parts.append(Part(segment.verb, segment.source, str(html), secret, place, actor, totals))
+            html = _macros().declaration(
+                segment.verb, actor if has_several_speakers else "", Markup(html)
+            )
+        parts.append(Part(segment.verb, segment.source, str(html), secret, place, totals))
     for event in posting.events:
         secret = Secret("blind") if isinstance(event, Rolled) and event.blind else None
         html = getattr(_macros(), type(event).__name__)(event)

@@ -4,13 +4,17 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-
 from support.command import line_with, run, running
 from support.smtp import eventually, link_in, text_of
 
 pytestmark = pytest.mark.browser
 
-FRIENDS = {"Ana": "America/Sao_Paulo", "Ben": "Asia/Tokyo", "Chi": "Africa/Lagos", "Dev": "Australia/Adelaide"}
+FRIENDS = {
+    "Ana": "America/Sao_Paulo",
+    "Ben": "Asia/Tokyo",
+    "Chi": "Africa/Lagos",
+    "Dev": "Australia/Adelaide",
+}
 PCS = {"Ana": "Mira", "Ben": "Old Tomas", "Chi": "Kiko", "Dev": "Zoë"}
 
 
@@ -55,6 +59,7 @@ def set_up_the_fight(gm, look):
     gm.locator("[name=s0-stakes]").fill("They lose the ship.")
     for row, name in enumerate(PCS.values()):
         gm.locator(f"[name=s0f{row}-name]").fill(name)
+    gm.get_by_text("Sheet", exact=True).first.click()
     gm.locator("[name=s0f0-advantages]").fill("A short sword\nTumbling")
     gm.locator("[name=s0f0-weaknesses]").fill("Proud")
     gm.locator("[name=s1-name]").fill("Pirates")
@@ -66,6 +71,7 @@ def set_up_the_fight(gm, look):
     gm.get_by_label("The second side wins at").fill("2")
     gm.get_by_label("Anchor").fill("The airship falls")
     gm.get_by_label("After Turn 1").fill("It clips the temple roof.")
+    expect(gm.locator("#report")).to_contain_text("It lasts 2.5 gambles on average")
     look(gm, "setup")
     press(gm, "Save, and begin later")
     look(gm, "fight-in-setup")
@@ -77,7 +83,7 @@ def take_turn(page):
     if "gamble" in owed:
         page.get_by_role("button", name="/gamble").click()
         page.keyboard.type("I swing across on a *cut line*")
-        page.get_by_text("Tags: each moves").click()
+        page.get_by_text("Tags that change").click()
         page.get_by_role("button", name="+environment").click()
         press(page, "Post")
         expect(page.locator(".gamble").last).to_contain_text("Chance 6 in 10")
@@ -136,7 +142,12 @@ def test_five_friends_play_a_duel_under_a_wheel(tmp_path, smtp, browser_of, look
         with ben.expect_download() as download:
             ben.get_by_role("link", name="Download the log").click()
         download.value.save_as(tmp_path / "rolls.json")
-        for name, path in {"game": "/games/1", "account": "/account", "lost": "/nowhere", "help": "/help/playing"}.items():
+        for name, path in {
+            "game": "/games/1",
+            "account": "/account",
+            "lost": "/nowhere",
+            "help": "/help/playing",
+        }.items():
             ben.goto(thread_url.replace("/threads/1", path))
             look(ben, name)
 

@@ -15,13 +15,17 @@ def environment(**settings):
 
 def run(*arguments, **settings):
     command = [*PBP, *map(str, arguments)]
-    return subprocess.run(command, env=environment(**settings), capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        command, env=environment(**settings), capture_output=True, text=True, timeout=60
+    )
 
 
 @contextmanager
 def running(*arguments, program=PBP, cwd=None, **settings):
     command = [*program, *map(str, arguments)]
-    with subprocess.Popen(command, env=environment(**settings), stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
+    with subprocess.Popen(
+        command, env=environment(**settings), stdout=subprocess.PIPE, text=True, cwd=cwd
+    ) as process:
         try:
             yield process
         finally:

@@ -58,15 +58,23 @@ class Page:
             elif each.name == "select":
                 values[each["name"]] = (each.find(selected=True) or each.option)["value"]
             elif each.get("type") not in ("checkbox", "radio") or each.has_attr("checked"):
-                values[each["name"]] = each.get("value", "on" if each.get("type") == "checkbox" else "")
+                values[each["name"]] = each.get(
+                    "value", "on" if each.get("type") == "checkbox" else ""
+                )
         if control.name == "button" and control.get("name"):
             values[control["name"]] = control["value"]
-        return (control.get("formaction") or form.get("action") or self.path).partition("#")[0], values
+        return (control.get("formaction") or form.get("action") or self.path).partition("#")[
+            0
+        ], values
 
     def submit(self, having, values=(), **more):
         """A value of None unticks a box."""
         action, sent = self.form(having)
-        sent = {name: value for name, value in {**sent, **dict(values), **more}.items() if value is not None}
+        sent = {
+            name: value
+            for name, value in {**sent, **dict(values), **more}.items()
+            if value is not None
+        }
         return self.visitor.send(action, sent)
 
     @property
@@ -81,7 +89,10 @@ class Visitor:
         self.client = site.app.test_client()
 
     def get(self, path):
-        return Page(self, self.client.get(path.removeprefix(self.site.settings.base_url), follow_redirects=True))
+        return Page(
+            self,
+            self.client.get(path.removeprefix(self.site.settings.base_url), follow_redirects=True),
+        )
 
     def send(self, path, values):
         return Page(self, self.client.post(path, data=values, follow_redirects=True))
@@ -139,9 +150,13 @@ class Site:
         """The GM and then each PC of a fight that has begun, signed in."""
         with connected():
             demo = make_demo(read_fight_file(toml.encode()).setup, self.settings.base_url)
-            people = [Visitor(self, each["email"], each["token"]) for each in demo["people"].values()]
+            people = [
+                Visitor(self, each["email"], each["token"]) for each in demo["people"].values()
+            ]
             for person in people:
-                person.client.set_cookie("pbp", keys.open_session(accounts.account_at(person.email), "browser"))
+                person.client.set_cookie(
+                    "pbp", keys.open_session(accounts.account_at(person.email), "browser")
+                )
         return people
 
     def guest(self, gm, name, role="player", game=1):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pbp.rules.odds.throws import chances_of
 from pbp.rules.pool.arena import Arena, Position
 from pbp.rules.pool.defences import Throw, steps_parried
-from pbp.rules.pool.tactics import _target, orders_by_tactic
+from pbp.rules.pool.tactics import orders_by_tactic, target_of
 from pbp.rules.setup import Setup
 from pbp.rules.state import Order
 
@@ -111,7 +111,7 @@ class Sparring(Arena):
         if standing not in self._line_ups:
             self.spend(len(standing) * (2 + len(standing) / 7))
             self._line_ups[standing] = [
-                (place, _target(self, position, place), self._kind(position, place))
+                (place, target_of(self, position, place), self._kind(position, place))
                 for place in standing
             ]
         return self._line_ups[standing]

@@ -10,7 +10,7 @@ from pbp.rules.state import Order
 
 def orders_by_tactic(arena: Arena, position: Position, place: int) -> Order:
     """What the fighter's tactic says, or a bare attack if it has none."""
-    fighter, target = arena.fighters[place], _target(arena, position, place)
+    fighter, target = arena.fighters[place], target_of(arena, position, place)
     order = Order("attack", arena.fighters[target].name)
     if isinstance(fighter.tactic, str):
         held = HELD_BACK[fighter.tactic](arena, position, place, target)
@@ -22,7 +22,7 @@ def orders_by_tactic(arena: Arena, position: Position, place: int) -> Order:
     return arena.defence.completed(order, fighter)
 
 
-def _target(arena: Arena, position: Position, place: int) -> int:
+def target_of(arena: Arena, position: Position, place: int) -> int:
     enemies = arena.enemies(position, place)
     chosen = arena.place_of.get(arena.fighters[place].target or "")
     if chosen is not None and chosen in enemies:

@@ -42,3 +42,17 @@ on("[data-tag]", "click", (button) => {
 on("#text", "keydown", (area, key) => {
   if (key.key === "Enter" && (key.ctrlKey || key.metaKey)) area.form.requestSubmit();
 });
+
+// The set-up form's forecast follows the form. An answer overtaken by a later change is dropped.
+let forecastsAsked = 0;
+on("form[data-forecast]", "change", async (form) => {
+  const panel = document.getElementById("report");
+  const mine = ++forecastsAsked;
+  panel.ariaBusy = "true";
+  const body = new URLSearchParams(new FormData(form));
+  const answer = await fetch(form.dataset.forecast, { method: "POST", body }).catch(() => null);
+  const html = answer?.ok && !answer.redirected ? await answer.text() : null;
+  if (mine !== forecastsAsked) return;
+  panel.innerHTML = html ?? "<p>The forecast could not be updated.</p>";
+  panel.ariaBusy = "false";
+});

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-browser test-install lint
+
+demo: .venv/.run
+	@$(BIN)/pbp demo --open
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not browser and not install"
+
+# Needs Chromium on the PATH.
+test-browser: .venv/.dev
+	$(BIN)/pytest -n 2 -m browser
+
+# Builds the package and installs it afresh, so it needs the network.
+test-install: .venv/.dev
+	$(BIN)/pytest -m install
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbp needs Python 3.11 or later. Name one like: make demo PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/.run

@@ -1,0 +1,38 @@
+"""How fast a group plays, and what that makes of a fight's forecast."""
+
+from itertools import pairwise
+from statistics import fmean
+
+from pbp.play.seats import Seat
+from pbp.rules.lengths import DAY
+from pbp.rules.odds.report import Report, report
+from pbp.rules.state import Fight
+from pbp.store.threads import Draw, Post, Thread
+
+RECENT, FEWEST = 100, 3
+LONGEST_GAP = 14 * DAY
+"""A longer silence was a break, and says nothing of the pace."""
+
+
+def forecast_for(seat: Seat, fight: Fight, chance: int) -> Report:
+    """For GMs alone, since it follows from NPCs' sheets and tactics."""
+    seat.require_gm()
+    return report(
+        fight, chance, days_each=days_each(seat.game.id, "gamble" if fight.setup.duel else "round")
+    )
+
+
+def days_each(game_id: int, unit: str) -> float | None:
+    """The mean time from one gamble or round to the next, lately. None until there are a few."""
+    recent = (
+        Post.select(Post.thread, Post.created_at)
+        .join(Draw, on=(Draw.thread == Post.thread) & (Draw.post == Post.number))
+        .join(Thread, on=Thread.id == Draw.thread)
+        .where(Thread.game == game_id, Draw.purpose.contains(unit), ~Post.void)
+        .order_by(Draw.id.desc())
+        .limit(RECENT)
+    )
+    rolled = sorted((post.thread_id, post.created_at) for post in recent)
+    gaps = [later - earlier for (one, earlier), (other, later) in pairwise(rolled) if one == other]
+    gaps = [gap for gap in gaps if gap <= LONGEST_GAP]
+    return fmean(gaps) / DAY if len(gaps) >= FEWEST else None
