@@ -117,7 +117,7 @@ def _addresses(line: str) -> list[tuple[str, str]]:
     name: list[str] = []
     for word in re.split(r"[\s,]+", line):
         if "@" in word:
-            found.append((" ".join(name), word))
+            found.append((" ".join(name).strip(":-– "), word.strip(".()")))
             name = []
         else:
             name.append(word)

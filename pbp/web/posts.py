@@ -13,7 +13,7 @@ from pbp.web import visitor
 from pbp.web.errors import status_of
 from pbp.web.pages import field, go_to, my_visit, number_in, page, refused
 from pbp.web.signing_in import sign_in_page
-from pbp.web.threads import thread_page
+from pbp.web.threads import thread_page, unsent_page
 from pbp.writing.parts import draft_of
 
 routes = Blueprint("posts", __name__, url_prefix="/threads/<id:thread_id>/posts")
@@ -39,9 +39,7 @@ def write(thread_id: int) -> Response:
                 now, key, lambda: (201, str(submit(now, draft, seen, form["as"] or None).number))
             )
     except visitor.ExpiredForm:
-        return thread_page(
-            at, 400, form=form, error="Your post is not sent yet. Check it, and press Post."
-        )
+        return unsent_page(at, 400)
     except Refusal as refusal:
         at = my_visit(thread_id)
         if isinstance(refusal, Stale):  # They are being shown what changed, so it is stale no more.

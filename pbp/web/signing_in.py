@@ -11,7 +11,8 @@ from pbp.rules.refusal import Refusal
 from pbp.store.people import Game, Link, Member
 from pbp.web import visitor
 from pbp.web.errors import status_of
-from pbp.web.pages import field, go_to, local_path, page, refused
+from pbp.web.pages import field, go_to, local_path, my_visit, page, refused
+from pbp.web.threads import unsent_page
 
 routes = Blueprint("signing_in", __name__)
 
@@ -50,9 +51,8 @@ def sign_in() -> Response:
         visitor.sign_in(accounts.by_password(field("email"), field("password")))
     except Refusal as refusal:
         return sign_in_page(form, status_of(refusal), str(refusal))
-    if field("text") and re.fullmatch("/threads/[0-9]+", leads_to):
-        # The browser sends the form on. Its token is now out of date, so it is shown, not posted.
-        return Response(status=307, headers={"Location": f"{leads_to}/posts"})
+    if field("text") and (thread := re.fullmatch("/threads/([0-9]{1,15})", leads_to)):
+        return unsent_page(my_visit(int(thread[1])))
     return go_to(leads_to)
 
 

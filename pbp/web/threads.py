@@ -50,6 +50,12 @@ def thread_page(
     )
 
 
+def unsent_page(at: Visit, status: int = 200) -> Response:
+    """The thread, with a post that came in an expired form ready to be sent."""
+    error = "Your post is not sent yet. Check it, and press Post."
+    return thread_page(at, status, form=request.form, error=error)
+
+
 def _clocks(at: Visit) -> dict[tuple[bool, int], list[str]]:
     """Who is awaited, grouped by whether they are away and until when they have."""
     clocks: dict[tuple[bool, int], list[str]] = {}

@@ -1,9 +1,11 @@
 """Running the real `pbp` command."""
 
+import json
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.request import Request, urlopen
 
 PBP = (sys.executable, "-m", "pbp")
 
@@ -38,3 +40,10 @@ def line_with(words, process):
         if words in line:
             return line
     raise AssertionError(f"it ended without printing {words!r}")
+
+
+def call(url, person, body=None):
+    """One request to the API of a running site."""
+    data = None if body is None else json.dumps(body).encode()
+    with urlopen(Request(url, data, {"Authorization": f"Bearer {person['token']}"})) as answer:
+        return json.load(answer)

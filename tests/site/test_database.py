@@ -1,0 +1,33 @@
+import logging
+
+import pytest
+from playhouse.schema_diff import diff_models
+from support.site import DUEL
+
+from pbp.rules.refusal import Refusal
+from pbp.store.database import db
+from pbp.store.migrating import migrate
+from pbp.store.tables import TABLES
+
+
+def test_the_migrations_make_the_tables_that_the_code_expects(site):
+    assert not diff_models(db.obj, TABLES)
+    assert migrate() == []
+
+
+def test_a_database_from_a_newer_version_is_refused(site):
+    db.execute_sql(
+        "INSERT INTO schema_migration (name, applied) VALUES ('9999_future', '2030-01-01')"
+    )
+    with pytest.raises(Refusal, match="newer pbp"):
+        migrate()
+
+
+@pytest.mark.parametrize(("path", "queries"), [("/threads/1", 6), ("/", 4), ("/games/1", 6)])
+def test_a_page_costs_the_same_few_queries_however_long_the_thread(site, caplog, path, queries):
+    _, mira, _ = site.fight(DUEL)
+    for _ in range(30):
+        mira.post("[[1d6]]")
+    with caplog.at_level(logging.DEBUG, "peewee"):
+        mira.get(path)
+    assert len([each for each in caplog.records if each.name == "peewee"]) == queries

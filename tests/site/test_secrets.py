@@ -1,0 +1,193 @@
+"""Who may not see what."""
+
+import re
+
+import pytest
+from support.site import DUEL, WHEEL
+from support.smtp import text_of
+
+POOL = DUEL.replace("[duel]", "[pool]")
+TEAMS = """
+[duel]
+[[fighter]]
+name = "Mira"
+side = "Crew"
+[[fighter]]
+name = "Kiko"
+side = "Crew"
+[[fighter]]
+name = "Sable"
+npc = true
+advantages = ["A PLANTED pistol"]
+"""
+
+
+def addresses(site, method="GET"):
+    """Every route that names something, filled in for each early post."""
+    rules = [rule.rule for rule in site.app.url_map.iter_rules() if method in rule.methods]
+    numbered = {
+        re.sub("<id:number>", str(n), rule) for rule in rules if "<id:" in rule for n in (1, 2, 3)
+    }
+    return sorted(re.sub(r"<id:\w+>", "1", rule) for rule in numbered)
+
+
+def all_seen_by(person):
+    pages = [
+        person.api(path.removeprefix("/api/v1")).text
+        if path.startswith("/api/")
+        else person.get(path).source
+        for path in ("/", "/api/v1/me", *addresses(person.site))
+    ]
+    mail = [text_of(each) + each.get_body(("html",)).get_content() for each in person.mail()]
+    return "\n".join(pages + mail)
+
+
+def test_nobody_outside_a_game_reads_any_of_it(site):
+    gm, mira, _ = site.fight(DUEL.replace("The salt quay", "PLANTED"))
+    mira.post("PLANTED [[1d6]]")
+    gm.get("/games/1/settings").submit("title", title="PLANTED")
+    gm.get("/games/new").submit("title", title="Another game")
+    outsider = site.guest(gm, "Otto", game=2)
+    assert "PLANTED" in all_seen_by(mira)
+    for person in (outsider, site.stranger()):
+        assert "PLANTED" not in all_seen_by(person)
+    assert outsider.get("/threads/1").text == outsider.get("/threads/999").text
+
+
+def test_nobody_outside_a_game_changes_any_of_it(site):
+    gm, _, _ = site.fight(DUEL)
+    gm.get("/games/new").submit("title", title="Another game")
+    outsider = site.guest(gm, "Otto", game=2)
+    form = outsider.get("/account").form("name")[1] | {"text": "x", "title": "x", "role": "gm"}
+    for path in addresses(site, "POST"):
+        if path.startswith(("/games", "/threads")):
+            assert outsider.send(path, form).status == 404, path
+    assert outsider.api("/threads/1/posts", {"text": "x"}).status_code == 404
+
+
+def test_a_player_has_none_of_the_gms_pages(site):
+    _, mira, *_ = site.fight(WHEEL)
+    form = mira.get("/account").form("name")[1] | {"role": "gm"}
+    for path in (
+        "settings",
+        "people",
+        "people/2/role",
+        "people/3/remove",
+        "people/3/link",
+        "fights/new",
+        "fights/upload",
+        "forecast",
+    ):
+        assert mira.send(f"/games/1/{path}", form).status == 403, path
+    for path in ("setup", "beats", "fight.toml", "forecast"):
+        assert mira.get(f"/threads/1/{path}").status == 403, path
+
+
+def test_someone_who_has_left_reads_no_more(site):
+    gm, mira, *_ = site.fight(WHEEL)
+    mira.get("/games/1").submit("Leave A game to try")
+    gm.post("PLANTED")
+    assert "PLANTED" not in all_seen_by(mira)
+
+
+def test_a_spectator_reads_but_does_not_post(site):
+    gm, _, _ = site.fight(DUEL)
+    sam = site.guest(gm, "Sam", "spectator")
+    assert "The fight begins" in sam.get("/threads/1").text
+    assert sam.api("/threads/1/posts", {"text": "Boo"}).status_code == 403
+
+
+def test_a_public_game_shows_its_story_and_not_its_secrets(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.get("/games/1/settings").submit("title", public="on")
+    mira.post("/fact In the open.\n/then PLANTED")
+    mira.post("/whisper Ruel\nPLANTED")
+    seen = all_seen_by(site.stranger())
+    assert "In the open." in seen
+    assert "PLANTED" not in seen
+    assert "@example.test" not in seen
+
+
+def test_a_whisper_and_its_dice_are_for_its_hearers_and_the_gm(site):
+    gm, mira, kiko, bayani = site.fight(WHEEL)
+    mira.post("/whisper “Kiko”\nPLANTED\n/roll 1d6 PLANTED")
+    seed = kiko.draws()[0]["seed"]
+    assert all("PLANTED" in all_seen_by(each) for each in (gm, mira, kiko))
+    assert not re.search(f"PLANTED|{seed}", all_seen_by(bayani))
+    assert {key for key, value in bayani.draws()[0].items() if value} == {"number", "seal"}
+    gm.post("/reveal 1")
+    assert bayani.draws()[0]["seed"] == seed
+    assert "PLANTED" not in all_seen_by(bayani)
+
+
+def test_a_blind_roll_is_the_gms_until_revealed(site):
+    gm, mira, _ = site.fight(DUEL)
+    assert mira.post("/blind 1d1+987654")["events"] == []
+    assert "987655" in all_seen_by(gm)
+    assert "987655" not in all_seen_by(mira)
+    assert mira.draws()[0]["seed"] is None
+    gm.post("/reveal 1")
+    assert "987655" in mira.get("/threads/1").text
+
+
+def test_a_prepared_fact_is_its_sides_until_stated(site):
+    gm, mira, kiko = site.fight(TEAMS.replace("PLANTED", "hidden"))
+    sam = site.guest(gm, "Sam", "spectator")
+    mira.post("/fact In the open.\n/then PLANTED")
+    assert all("PLANTED" in all_seen_by(each) for each in (mira, kiko))
+    assert not any("PLANTED" in all_seen_by(each) for each in (gm, sam))
+    gm.post("/skip Sable")
+    assert "/then PLANTED" in sam.posts()[1]["text"]
+
+
+def test_a_prepared_fact_that_was_replaced_stays_secret(site):
+    gm, mira, ruel = site.fight(DUEL)
+    mira.post("/fact In the open.\n/then PLANTED")
+    assert "PLANTED" in all_seen_by(gm)
+    mira.post("/then The second thought.")
+    assert gm.post("/skip Ruel")["fight"]["duel"]["facts"][-1] == "The second thought."
+    assert "PLANTED" not in all_seen_by(ruel)
+
+
+def test_orders_are_sealed_from_the_gm_too_until_the_round_is_rolled(site):
+    gm, mira, ruel = site.fight(POOL)
+    mira.post("I wait.\n/attack Ruel aim 13")
+    assert "aiming for 13" in mira.get("/threads/1").text
+    assert not any(re.search("aim(ing for)? 13", all_seen_by(each)) for each in (gm, ruel))
+    ruel.post("/guard")
+    assert "aim 13" in gm.posts()[1]["text"]
+
+
+def test_beats_sheets_and_fights_in_set_up_are_the_gms(site):
+    wheel = '[wheel]\nanchor = "Tide"\nbeats = ["PLANTED"]\nrevolution = "PLANTED"\n'
+    gm, mira, _ = site.fight(wheel + TEAMS)
+    gm.get("/games/1/fights/new?preset=brawl").submit("Save, and begin later", title="PLANTED")
+    assert "PLANTED" in gm.get("/games/1").text
+    assert "PLANTED" not in all_seen_by(mira)
+    assert mira.get("/threads/2").status == 404
+
+
+@pytest.mark.parametrize("path", ["/demo/seat/1", "/demo/mail"])
+def test_the_demos_routes_do_not_exist_on_a_real_site(site, path):
+    site.fight(DUEL)
+    assert site.stranger().get(path).status == 404
+
+
+def test_hostile_text_stays_text_everywhere(site):
+    hostile = "<x-bad>'\\\"><x-bad>"
+    gm, mira, _ = site.fight(
+        f'title = "{hostile}"\n[duel]\n[wheel]\nanchor = "{hostile}"\n[wheel.grid]\nsize = [2, 2]\n'
+        f'[[fighter]]\nname = "A{hostile}"\nat = "A1"\nadvantages = ["{hostile}"]\n[[fighter]]\nname = "B"'
+    )
+    gm.get("/games/1/settings").submit("title", title=hostile, about=hostile)
+    mira.get("/account").submit("name", name=hostile)
+    mira.post(
+        f"{hostile}\n/voice {hostile}\n/roll d6 a{hostile}\n/fact {hostile} [[d6 a{hostile}]]"
+    )
+    pages = [gm.get(path) for path in addresses(site) if not re.search("^/api|json|toml", path)]
+    assert sum("<x-bad>" in page.text for page in pages) > 5
+    assert not [page.path for page in pages if "<x-bad>" in page.source]
+    site.tick()
+    assert not any(
+        "<x-bad>" in each.get_body(("html",)).get_content() for each in site.smtp.messages
+    )

@@ -1,0 +1,178 @@
+"""The set-up form, fight files, beats and the forecast."""
+
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from support.site import DUEL, WHEEL
+
+from pbp.play.presets import NAMED
+from pbp.rules.fightfile import read_fight_file
+
+NEW = "/games/1/fights/new"
+EVERY_DUEL_KEY = """
+title = "All of a duel"
+deadline = "3 days"
+on_deadline = "skip"
+skills = ["Lore"]
+difficulty = 7
+xp = 0
+budget = false
+[duel]
+meter = "heat"
+range = [-4, 9]
+control = "Ruel"
+ruling = "opponent"
+comeback = true
+rotate = true
+modifiers = {friendship = 1, tired = -1}
+[wheel]
+segments = 6
+anchor = "The tide"
+beats = ["One", "", "Three\\nlines"]
+revolution = "Drowned"
+wait_for_world = false
+answer_first = true
+seconds = 2
+grid = {size = [5, 4], tails = 2, slow = ["B2"], blocked = ["C3", "C4"], opposed = ["D1"]}
+next = [{segments = 4, anchor = "The storm", beats = ["Rain"]}]
+[sides.Crew]
+stakes = "Chains.\\nAnd worse."
+lethal = true
+[[fighter]]
+name = "Mira"
+side = "Crew"
+advantages = ["Spear", {name = "Ghost step", power = 3}]
+weaknesses = ["Proud"]
+skills = {Lore = 2}
+at = "A1"
+[[fighter]]
+name = "Ruel"
+npc = true
+"""
+EVERY_POOL_KEY = """
+title = "All of a pool"
+[pool]
+defence = "advantage"
+statuses = [["grazed", 5], ["down", 9]]
+track = "boxes"
+block = 2
+repair = [1, 2]
+objective = 6
+[[fighter]]
+name = "Mira"
+pool = 5
+[[fighter]]
+name = "Thug"
+npc = true
+tactic = 9
+target = "Mira"
+[[fighter]]
+name = "Dog"
+npc = true
+"""
+
+
+def upload(gm, content):
+    return gm.get(NEW).submit("file", file=(BytesIO(content), "fight.toml"))
+
+
+@pytest.mark.parametrize("preset", NAMED)
+def test_each_preset_seats_the_players_and_begins(site, preset):
+    gm, mira, _ = site.fight(DUEL)
+    form = gm.get(f"{NEW}?preset={preset}")
+    assert "on average" in form.text
+    assert form.submit("Begin the fight", title="Dawn", anchor="The tide").problem is None
+    assert mira.fight(2)["status"] == "running"
+    assert "Mira" in mira.get("/threads/2").soup.select_one(".sides").text
+
+
+@pytest.mark.parametrize("toml", [EVERY_DUEL_KEY, EVERY_POOL_KEY, WHEEL])
+def test_a_file_comes_through_the_form_and_back_whole(site, toml):
+    gm, _, _ = site.fight(DUEL)
+    windows = toml.replace("\n", "\r\n").encode("utf-8-sig")
+    assert upload(gm, windows).submit("Save, and begin later").problem is None
+    assert gm.get("/threads/2/setup").submit("Save, and begin later").problem is None
+    downloaded = gm.get("/threads/2/fight.toml").source
+    assert read_fight_file(downloaded.encode()).setup == read_fight_file(toml.encode()).setup
+
+
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).parents[1].glob("fights/*.toml")), ids=lambda path: path.stem
+)
+def test_every_page_of_every_worked_fight_draws_as_it_is_played(site, file):
+    fight = read_fight_file(file.read_bytes())
+    gm, *players = site.fight(file.read_text())
+    people = dict(
+        zip((each.name for each in fight.setup.fighter if not each.npc), players, strict=True)
+    )
+    for post in fight.posts:
+        page = people.get(post.by, gm).write(
+            post.text, **{"as": "" if post.by == "GM" else post.by}
+        )
+        assert page.status in (200, 422)
+    assert gm.get("/threads/1/rolls").status == 200
+    site.tick()
+    assert site.smtp.messages
+
+
+def test_a_bad_file_is_named_with_its_place_and_the_nearest_key(site):
+    gm, _, _ = site.fight(DUEL)
+    problem = upload(gm, DUEL.replace("[duel]", "[duel]\nrulling = 'trust'").encode()).problem
+    assert problem == "duel: “rulling” is not a key here. Did you mean “ruling”?"
+    assert "1 MB" in upload(gm, b"#" * (1024 * 1024 + 1)).problem
+
+
+def test_a_refused_set_up_keeps_everything_typed(site):
+    gm, _, _ = site.fight(DUEL)
+    form = gm.get(f"{NEW}?preset=set-piece")
+    typed = {
+        "title": "Dawn",
+        "anchor": "Tide",
+        "w0-beat2": "Waves",
+        "s0f0-advantages": "a\nb\nc\nd",
+    }
+    back = form.submit("Begin the fight", typed)
+    assert "weakness" in back.problem
+    assert back.form("title")[1] == form.form("title")[1] | typed
+
+
+def test_fighters_and_sides_are_added_and_removed_without_javascript(site):
+    gm, _, _ = site.fight(DUEL)
+    form = gm.get(f"{NEW}?preset=brawl").submit("Add a side").submit("Remove this fighter")
+    form.submit("Begin the fight", {"s2f0-name": "Dog", "s2f0-player": "npc"}, title="Dawn")
+    assert list(gm.fight(2)["pool"]["status"]) == ["Ruel", "Tall thug", "Short thug", "Dog"]
+
+
+def test_beats_can_be_changed_until_posted(site):
+    gm, *players = site.fight(WHEEL)
+    early = gm.get("/threads/1/beats")
+    for each in players:
+        each.post("/pass")
+    again = early.submit("spent", {"w0-beat2": "The bridge is out."})
+    assert "turned while you were writing" in again.problem
+    assert "w0-beat1" not in again.form("spent")[1]
+    again.submit("spent")
+    assert "The bridge is out." in [each.post("/pass") for each in players][-1]["html"]
+
+
+def test_the_forecast_warns_of_a_long_fight_in_the_groups_own_days(site, later):
+    gm, mira, ruel = site.fight(DUEL.replace("[duel]", "[duel]\nrange = [-9, 9]"))
+    assert "a guessed pace" in gm.get("/threads/1/forecast").text
+    for _ in range(4):
+        for move in ("/fact Faster.", "/gamble I feint"):
+            {"Mira": mira, "Ruel": ruel}[gm.fight()["waiting_on"][0]].post(move)
+            later(36)
+    page = gm.get(f"{NEW}?preset=boss-fight").submit("Update the forecast", chance="9")
+    assert (
+        "57 gambles on average: about 171 days at this group’s pace of 3 days a gamble" in page.text
+    )
+    assert "may drag" in page.text
+
+
+def test_a_latecomer_joins_with_their_own_sheet(site):
+    gm, *_ = site.fight(WHEEL)
+    ana = site.guest(gm, "Ana")
+    ana.get("/games/1/characters/new").submit("name", name="Zoë", skills="Lore 4")
+    gm.post("/in zoe side Mira")
+    assert "Zoë checked Lore: 4d6" in ana.post("/check Lore")["events"][0]
