@@ -1,11 +1,14 @@
 """Reading one email: who it is from, what it answers, and what is new in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from pbp.mail.reading import headers, machines
-from pbp.mail.reading.marks import TOP_MARK
-from pbp.mail.reading.parts import own_parts, parse, text_of
+from pbp.mail.reading import bounces, headers, machines
+from pbp.mail.reading.body import body_of, has_attachments
+from pbp.mail.reading.parts import parse
+from pbp.mail.reading.writing import new_writing
+
+__all__ = ["Incoming", "Kind", "new_writing", "read_message"]
 
 Kind = Literal["reply", "automatic", "bounce"]
 
@@ -29,24 +32,25 @@ class Incoming:
     bounced_ids: tuple[str, ...] = ()
 
 
-def new_writing(body: str, sent: str = "") -> str:
-    return "\n".join(
-        body.partition(TOP_MARK)[0].splitlines()[: -1 if TOP_MARK in body else None]
-    ).strip()
-
-
 def read_message(raw: bytes, sent: str = "") -> Incoming:
+    """Reads any bytes at all. `sent` is the text part of the notice being answered, if known."""
     message = parse(raw)
-    kind: Kind = "automatic" if machines.is_automatic(message) else "reply"
-    if machines.is_from_a_mail_server(message):
-        kind = "bounce"
-    plain = (text_of(p) for p in own_parts(message) if p.get_content_type() == "text/plain")
-    return Incoming(
-        kind=kind,
-        text=new_writing(next(plain, ""), sent) if kind == "reply" else "",
+    incoming = Incoming(
+        kind="automatic",
         sender=headers.sender(message),
         recipients=headers.recipients(message),
         subject=headers.subject(message),
         message_id=headers.message_id(message),
         references=headers.references(message),
+        has_attachments=has_attachments(message),
     )
+    if machines.is_from_a_mail_server(message):
+        failed = bounces.failures(message)
+        if failed is None:
+            return incoming
+        ids = bounces.bounced_ids(message)
+        return replace(incoming, kind="bounce", failed=failed, bounced_ids=ids)
+    if machines.is_automatic(message):
+        return incoming
+    text = new_writing(body_of(message), sent, sender=incoming.sender)
+    return replace(incoming, kind="reply", text=text)

@@ -1,0 +1,83 @@
+"""A body as lines, and the shapes that one line can have."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+_UNSEEN = r"\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+_UNSEEN_CHARACTER = re.compile(f"[{_UNSEEN}]")
+_QUOTE_MARKS = re.compile(r"(?:\s*+>)++")
+_LINE_BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
+# Any word will do: a misspelt verb must reach the rules, which explain the slip.
+_VERB = re.compile(rf"[\s{_UNSEEN}]*+[/／]([^\W\d_]++)(?![/_])")
+_ROLL = re.compile(r"\[\[[^\[\]]{1,400}+\]\]")
+_RULE = re.compile(r"[-_=—–]{3,}+")
+
+ADDRESS = re.compile(r"(?<![\w.+=-])[\w.+=-]{1,200}+@[\w-]++(?:\.[\w-]++)*+")
+URL = re.compile(r"(?:https?://|mailto:|www\.)[^\s<>()]++")
+
+
+class Line(NamedTuple):
+    source: str
+    depth: int
+    """How many `>` it starts with."""
+    text: str
+    """What it says, without quote marks, invisible characters or space at either end."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text or self.depth)
+
+
+BLANK = Line("", 0, "")
+
+
+def one_kind_of_break(body: str) -> str:
+    return _LINE_BREAK.sub("\n", body)
+
+
+def read_line(source: str) -> Line:
+    if not source:
+        return BLANK
+    text = source if source.isascii() else _UNSEEN_CHARACTER.sub("", source)
+    marks = _QUOTE_MARKS.match(text)
+    if not marks:
+        return Line(source, 0, text.strip())
+    return Line(source, marks[0].count(">"), text[marks.end() :].strip())
+
+
+def verb_of(text: str) -> str:
+    """The verb that a line starts with, if any."""
+    found = _VERB.match(text)
+    return found[1].lower() if found else ""
+
+
+def has_roll(text: str) -> bool:
+    return bool(_ROLL.search(text))
+
+
+def declares(text: str) -> bool:
+    return bool(_VERB.match(text)) or has_roll(text)
+
+
+def any_declares(lines: Iterable[Line]) -> bool:
+    return any(declares(line.text) for line in lines)
+
+
+def is_rule(text: str) -> bool:
+    return bool(_RULE.fullmatch(text))
+
+
+def next_text(lines: Sequence[Line], at: int) -> int:
+    """The first line from `at` on that says anything, or the number of lines."""
+    while at < len(lines) and not lines[at].text:
+        at += 1
+    return at
+
+
+def previous_text(lines: Sequence[Line], at: int) -> int:
+    """The last line before `at` that says anything, or -1."""
+    at -= 1
+    while at >= 0 and not lines[at].text:
+        at -= 1
+    return at
