@@ -16,6 +16,12 @@ _BETWEEN_DASHES = re.compile(r"-{2,}+ ?[^-].*[^-]-{2,}")
 _WEEKDAY = re.compile(r"(?:[^\W\d]++ )?[^\W\d]++(?:-\w++)?\.?, (?:[^\W\d]++\.? )?\d")
 _ZONED_STAMP = re.compile(r"\d[\d/.-]++ \d\d?:\d\d (?:GMT|UTC) ?[-+]\d")
 _SHORT_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d")
+_RUN_IN = re.compile(r"^([^>\n]{10,300}@[\w.-]++>[^:\n]{0,30}+:) {2,}+(?=\S)", re.M)
+
+
+def break_after_attributions(body: str) -> str:
+    """Yahoo's text part starts the old message on the attribution's own line."""
+    return _RUN_IN.sub(lambda found: f"{found[1]}\n" if all(clues_in(found[1])) else found[0], body)
 
 
 def mend_wrapped_addresses(lines: list[Line]) -> None:
@@ -31,7 +37,7 @@ def mend_wrapped_addresses(lines: list[Line]) -> None:
 def find_attributions(lines: Sequence[Line]) -> Iterator[Heading]:
     floor = 0
     for at, line in enumerate(lines):
-        if _may_end_one(line.text) and (found := _ending_at(lines, at, floor)):
+        if line.text and _may_end_one(lines, at) and (found := _ending_at(lines, at, floor)):
             floor = found.end
             yield found
 
@@ -48,10 +54,14 @@ def attribution_above(lines: Sequence[Line], mark: int) -> Heading | None:
     return Heading(at, at + 1, "attribution", True, (words[0], words[-1]))
 
 
-def _may_end_one(text: str) -> bool:
-    if not text or len(text) > MOST_LINE:
+def _may_end_one(lines: Sequence[Line], at: int) -> bool:
+    text = lines[at].text
+    if len(text) > MOST_LINE:
         return False
-    return text.rstrip("*").endswith((*_COLONS, ">", "--")) or bool(_ZONED_STAMP.match(text))
+    if text.rstrip("*").endswith((*_COLONS, ">", "--")):
+        return True
+    # Some end with the name, and then only the blank line below shows that they have ended.
+    return bool(_ZONED_STAMP.match(text)) and not any(line.text for line in lines[at + 1 : at + 2])
 
 
 def _ending_at(lines: Sequence[Line], last: int, floor: int) -> Heading | None:

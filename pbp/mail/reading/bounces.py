@@ -79,7 +79,7 @@ def _failures_in_prose(message: Message) -> tuple[Failure, ...] | None:
     is_harmless = _ONLY_A_DELAY.search(explanation) or _DELIVERED.search(explanation)
     if is_harmless and not (named or _GAVE_UP.search(explanation)):
         return None
-    ours = {*headers.recipients(message), headers.sender(message)}
+    ours = {*headers.addresses(message, "to"), headers.sender(message)}
     found = named or _detected(message, explanation) or _listed(explanation)
     is_permanent = set(_CODE.findall(explanation)) != {"4"}
     return tuple((address, is_permanent) for address in dict.fromkeys(found) if address not in ours)
@@ -95,10 +95,14 @@ def _detected(message: Message, explanation: str) -> list[str]:
     from flufl.bounce import all_failures
 
     brief = Message()
-    for name in ("from", "subject", "x-mailer"):
+    brief["from"] = headers.sender(message) or "mailer-daemon"
+    for name in ("subject", "x-mailer"):
         brief[name] = headers.value(message, name)[:_MOST_LINE].encode("ascii", "replace").decode()
     brief.set_payload(explanation.encode("ascii", "replace").decode())
-    temporary, permanent = all_failures(brief)
+    try:
+        temporary, permanent = all_failures(brief)
+    except Exception:  # Its detectors trust the message to be well formed.
+        return []
     found = b" ".join(sorted(temporary | permanent)).decode()
     return [address.lower() for address in ADDRESS.findall(found)]
 

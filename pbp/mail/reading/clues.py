@@ -1,6 +1,7 @@
 """What a mail program writes above a quote in every language: an address, a date, a time."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pbp.mail.reading.lines import ADDRESS, URL
@@ -36,6 +37,7 @@ class Clues(NamedTuple):
     time: bool = False
 
 
+@lru_cache(maxsize=256)  # Each line is looked at again for every line just below it.
 def clues_in(text: str) -> Clues:
     if not _DIGIT_OR_AT.search(text):
         return Clues()

@@ -1,6 +1,6 @@
 """Joining the lines of format=flowed text (RFC 3676)."""
 
-from pbp.mail.reading.lines import one_kind_of_break, verb_of
+from pbp.mail.reading.lines import MOST_LINES, one_kind_of_break, verb_of
 from pbp.mail.reading.marks import END_MARK, TOP_MARK
 
 _NARROWEST_WRAP = 60
@@ -8,9 +8,12 @@ _STANDS_ALONE = ("", "--", TOP_MARK, END_MARK)
 
 
 def unflow(body: str, delete_space: bool) -> str:
+    body = one_kind_of_break(body)
+    if body.count("\n") >= MOST_LINES:
+        return body
     paragraphs: list[tuple[int, list[str]]] = []
     above = ""
-    for source in one_kind_of_break(body).split("\n"):
+    for source in body.split("\n"):
         unquoted = source.lstrip(">")
         depth = len(source) - len(unquoted)
         text = unquoted.removeprefix(" ")

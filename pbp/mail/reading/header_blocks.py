@@ -15,6 +15,7 @@ _FROM = re.compile(
     r"from|von|de|da|van|fra|från|od|от|від|από|lähettäjä|feladó|kimden|de la|dari|từ|מאת|من"
     r"|发件人|寄件者|差出人|送信者|보낸 ?사람"
 )
+_ADDRESS_VALUE = re.compile(r"^[^\s@]++@|[<\[(] ?[^\s@<\[(]++@")
 _MOST_FIELDS = 12
 _MOST_WRAPPED_LINES = 2
 
@@ -27,8 +28,9 @@ class _Field(NamedTuple):
     @property
     def clues(self) -> Clues:
         clues = clues_in(self.value)
-        # A sentence that mentions a date is not a Date header.
-        return clues if len(self.value) < 70 else Clues(clues.address)
+        # A sentence that mentions an address or a date is not a header.
+        is_address = clues.address and bool(_ADDRESS_VALUE.search(self.value[:MOST_LINE]))
+        return clues._replace(address=is_address) if len(self.value) < 70 else Clues(is_address)
 
     @property
     def may_open(self) -> bool:
@@ -46,7 +48,8 @@ def find_header_blocks(lines: Sequence[Line]) -> Iterator[Heading]:
 
 def _field(lines: Sequence[Line], at: int) -> _Field | None:
     found = _FIELD.match(lines[at].text[:MOST_LINE])
-    if not found or len(found[1].split()) > 3:
+    # "Cc:" may be empty, but "Ada wrote:" is no field.
+    if not found or len(found[1].split()) > (3 if found[2] else 1):
         return None
     return _Field(at, found[1].strip().lower(), found[2])
 

@@ -10,6 +10,8 @@ from pbp.mail.reading.lines import Line, declares, is_rule, next_text, previous_
 from pbp.mail.reading.marks import END_MARK, TOP_MARK
 
 _BANNER = re.compile(r"\**+[-_=]{2,}+ ?([^-_=].{0,60}?)[-_=]{2,}+\**+")
+# Samsung's text part runs the banner and the header block together.
+_BANNER_RUN_IN = re.compile(r"-{4,}+([^-]{1,40}+)-{4,}+ ?\w{1,20}+ ?: ")
 # "--- Original Message ---" has the shape of "--- Chapter Two ---", so alone it is known by word.
 _MESSAGE = re.compile(
     r"mess|mensa|mail|nachricht|bericht|medd|melding|viesti|wiadomo|zpráva|сообщ|邮件|郵件|メッセージ",
@@ -55,6 +57,8 @@ def _apart(*headings: Heading) -> list[Heading]:
 
 
 def _banner_words(text: str) -> str:
+    if found := _BANNER_RUN_IN.match(text):
+        return found[1]
     if len(text) > 200 or declares(text):
         return ""
     if found := _BANNER.fullmatch(text):
@@ -102,14 +106,18 @@ def _believed(lines: Sequence[Line], headings: list[Heading]) -> list[Heading]:
     marks = (at for at, line in enumerate(lines) if line.text in (TOP_MARK, END_MARK))
     first_mark = next(marks, len(lines))
 
+    unquoted = (at for at in range(real.end if real else 0) if not lines[at].depth)
+    last_unquoted = max(unquoted, default=-1)
+
     def is_believed(heading: Heading) -> bool:
         if heading.start > first_mark or (lines[heading.start].depth and heading.kind == "headers"):
             return False
         if real is None or real.start < heading.start:
             return True
-        if lines[next_text(lines, heading.end)].depth:
+        below = next_text(lines, heading.end)
+        if lines[below].depth:
             # Unless the real heading lies within this quote, the quote is a letter in the story.
-            return all(lines[at].depth for at in range(next_text(lines, heading.end), real.end))
+            return last_unquoted < below
         return heading.template == real.template
 
     return [heading for heading in headings if heading.is_certain or is_believed(heading)]

@@ -5,16 +5,16 @@ from html import escape
 from itertools import groupby
 
 from pbp.mail.reading.html_lines import HtmlLine, Piece, html_lines
-from pbp.mail.reading.lines import has_roll, verb_of
+from pbp.mail.reading.lines import MOST_LINES, has_roll, verb_of
 from pbp.mail.reading.marks import END_MARK, TOP_MARK
 
-_MOST_MARKED_UP = 1500
-"""markdownify is slow. After this many pieces, words are kept without emphasis or links."""
 
-
-def html_to_text(html: str) -> str:
+def html_to_text(html: str, room: int) -> str:
+    """markdownify is slow, so after `room` pieces the words are kept without emphasis or links."""
+    if html.count("<") + html.count("\n") >= 2 * MOST_LINES:
+        # Far too much to lay out. With a line for each tag, it is handed on as too long to post.
+        return html.replace("<", "\n<")
     written = []
-    room = _MOST_MARKED_UP
     in_declaration = False
     for line in html_lines(html):
         text = line.text

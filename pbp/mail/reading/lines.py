@@ -13,6 +13,9 @@ _VERB = re.compile(rf"[\s{_UNSEEN}]*+[/／]([^\W\d_]++)(?![/_])")
 _ROLL = re.compile(r"\[\[[^\[\]]{1,400}+\]\]")
 _RULE = re.compile(r"[-_=—–]{3,}+")
 
+MOST_LINES = 200_000
+"""No post comes near this, and reading millions of lines one by one would take minutes."""
+
 ADDRESS = re.compile(r"(?<![\w.+=-])[\w.+=-]{1,200}+@[\w-]++(?:\.[\w-]++)*+")
 URL = re.compile(r"(?:https?://|mailto:|www\.)[^\s<>()]++")
 

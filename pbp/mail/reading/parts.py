@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from email.message import Message
-from email.parser import BytesParser
-from itertools import count
+from email.parser import BytesFeedParser, BytesHeaderParser
+
+import webencodings
 
 MOST_DEPTH = 12
 MOST_PARTS = 300
 _MOST_MIME_HEADER = 1000
+_CHUNK = 8192
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -19,15 +21,15 @@ class Part(Message):
     while it works.
     """
 
-    _depth = 0
-    _number = 0
-    _numbers: Iterator[int] | None = None
-    _type = ""
+    def __init__(self, made: list["Part"]) -> None:
+        super().__init__()
+        made.append(self)
+        self._number = len(made)
+        self._depth = 0
+        self._type = ""
 
     def attach(self, payload: Message | str) -> None:
         if isinstance(payload, Part):
-            payload._numbers = self._numbers = self._numbers or count(1)
-            payload._number = next(self._numbers)
             payload._depth = self._depth + 1
         super().attach(payload)
 
@@ -46,12 +48,17 @@ class Part(Message):
 
 def parse(raw: bytes) -> Message:
     # The default policy (compat32) leaves headers as they came, so broken ones cost nothing.
-    parser = BytesParser(Part)
+    made: list[Part] = []
+    parser = BytesFeedParser(lambda: Part(made))
     try:
-        return parser.parsebytes(raw)
+        for start in range(0, len(raw), _CHUNK):
+            if len(made) > MOST_PARTS:
+                break
+            parser.feed(raw[start : start + _CHUNK])
+        return parser.close()
     except (ValueError, TypeError, LookupError):
         # A boundary in broken RFC 2231 encoding. The headers still say who is to be told.
-        return parser.parsebytes(raw, headersonly=True)
+        return BytesHeaderParser(lambda: Part([])).parsebytes(raw)
 
 
 def children(part: Message) -> list[Message]:
@@ -77,15 +84,12 @@ def parameter(part: Message, name: str) -> str:
 
 
 def text_of(part: Message) -> str:
-    from bs4.dammit import UnicodeDammit
-
     data = part.get_payload(decode=True)
-    if not data or not isinstance(data, bytes):
+    if not isinstance(data, bytes):
         return ""
-    # Unlike bytes.decode, this answers whatever the charset's name is.
-    return storable(
-        UnicodeDammit(data, [parameter(part, "charset") or "utf-8"]).unicode_markup or ""
-    )
+    # Mail programs name charsets as browsers do: "gb2312" is GBK, "iso-8859-1" is Windows-1252.
+    charset = webencodings.lookup(parameter(part, "charset")) or webencodings.UTF8
+    return storable(webencodings.decode(data, charset, errors="replace")[0])
 
 
 def storable(text: str) -> str:

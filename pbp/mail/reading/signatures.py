@@ -30,6 +30,7 @@ _SENT_FROM = re.compile(
     re.I,
 )
 _APOLOGY = re.compile(r"excus|sorry|pardon|forgive|apolog|typo|brevity|brief", re.I)
+_MARKUP = re.compile(r"[<>()\[\]*_]")
 _CLAUSE_END = re.compile(r"[,.;] ")
 _DISCLAIMER = [
     re.compile(words, re.I)
@@ -76,7 +77,8 @@ def _opens_block(lines: Sequence[Line], at: int, end: int, is_under_quote: bool)
     # Without its space, "--" is as likely to be a scene break.
     if is_under_quote and is_tight and len(below) <= 4 and end == len(lines):
         return True
-    is_placed = is_standard or is_tight or not below or any(map(_is_contact, below))
+    is_last = end == len(lines) and (is_tight or not below)
+    is_placed = is_standard or is_last or any(map(_is_contact, below))
     return is_placed and not any(map(_is_prose, below))
 
 
@@ -92,7 +94,7 @@ def _is_contact(text: str) -> bool:
 def _is_prose(text: str) -> bool:
     if _is_contact(text) or _is_device_line(text):
         return False
-    words = text.split()
+    words = [word for word in text.split() if not any(map(str.isdigit, word))]
     is_sentence = bool(_SENTENCE.search(text)) and not (len(words) > 1 and words[-1].istitle())
     return is_sentence or len(words) > 9 or text.startswith(_DIALOGUE)
 
@@ -101,7 +103,7 @@ def _is_device_line(text: str) -> bool:
     """ "Sent from my iPhone", but not "Sent from the tower, the raven flew"."""
     if len(text) > 200 or declares(text):
         return False
-    bare = URL.sub("", text).strip("<>()[]*_ ")
+    bare = _MARKUP.sub("", URL.sub("", text)).strip()
     if not _SENT_FROM.match(bare):
         return False
     first, *rest = _CLAUSE_END.split(bare, maxsplit=1)

@@ -4,10 +4,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from pbp.mail.reading.attributions import mend_wrapped_addresses
+from pbp.mail.reading.attributions import break_after_attributions, mend_wrapped_addresses
 from pbp.mail.reading.clues import Heading
 from pbp.mail.reading.headings import find_headings, is_forward
-from pbp.mail.reading.lines import Line, any_declares, next_text, one_kind_of_break, verb_of
+from pbp.mail.reading.lines import (
+    MOST_LINES,
+    Line,
+    any_declares,
+    next_text,
+    one_kind_of_break,
+    verb_of,
+)
 from pbp.mail.reading.notices import Notice, find_notices, lines_with_marks_apart
 from pbp.mail.reading.sent import Sent
 from pbp.mail.reading.signatures import without_signature
@@ -22,7 +29,11 @@ def new_writing(body: str, sent: str = "", *, sender: str = "") -> str:
     `sent` is the text part of the notice being answered, and `sender` the writer's address. Each
     settles cases that the body alone leaves in doubt.
     """
-    lines = lines_with_marks_apart(one_kind_of_break(body))
+    body = one_kind_of_break(body).strip("\n")
+    if body.count("\n") >= MOST_LINES:
+        # Whole, so that it is refused as too long, and quoted, so that nothing in it can act.
+        return "> " + body.replace("\n", "\n> ")
+    lines = lines_with_marks_apart(break_after_attributions(body))
     mend_wrapped_addresses(lines)
     return _Scanner(lines, Sent(sent), sender).read()
 
@@ -72,7 +83,8 @@ class _Scanner:
         end = self._end_of_quote(start + 1)
         quote = self.lines[start:end]
         leads_to_old_mail = self._starts_old_mail(end) and self.lines[end].depth > 0
-        if leads_to_old_mail or (self.quotes_are_old and not self._is_a_letter(quote)):
+        is_ours = bool(self.sent) and all(self.sent.holds(line.text) for line in quote if line.text)
+        if leads_to_old_mail or is_ours or (self.quotes_are_old and not self._is_a_letter(quote)):
             self._close_stretch()
         else:
             self.stretch += quote
@@ -129,17 +141,28 @@ class _Scanner:
                 at += 1
 
     def _heading(self, heading: Heading) -> int:
+        below = next_text(self.lines, heading.end)
+        if self._ends_unmarked_history(heading, below):
+            self.stretch = []
         self._close_stretch()
         self.quotes_are_old = True
-        below = next_text(self.lines, heading.end)
         notice = self._next_notice(heading.end)
-        if below == len(self.lines) or (notice and notice.start <= below):
+        if below == len(self.lines):
             return heading.end
+        if notice and notice.start <= below:
+            # Under a top-post and their own name, even what follows the notice is an old reply.
+            return len(self.lines) if self.passages and self._is_senders(heading) else heading.end
         if self._is_over_quote(heading, below, notice):
             return heading.end
         if notice:
             return self._unquoted_around(heading, notice)
         return heading.end if self._is_all_there_is(heading) else len(self.lines)
+
+    def _ends_unmarked_history(self, heading: Heading, below: int) -> bool:
+        """Text between a top-post's quote and a still older unquoted message is history too."""
+        if self.notices or not (self.passages and self.quotes_are_old) or below == len(self.lines):
+            return False
+        return heading.kind == "attribution" and heading.is_certain and not self.lines[below].depth
 
     def _is_over_quote(self, heading: Heading, below: int, notice: Notice | None) -> bool:
         """Whether `>` marks the old message, so that unquoted lines below are new."""
@@ -195,17 +218,17 @@ class _Scanner:
 
     def _is_all_there_is(self, heading: Heading) -> bool:
         """Whether the person forwarded a text to post it, or wrote over the quote."""
-        if self.passages or self.notices:
+        if self.passages or self.notices or heading.start != self.heading_starts[0]:
             return False
         if heading.kind != "attribution" and not is_forward(self.lines, heading):
             return False
         if self._is_senders(heading):
             return False
         rest = self.lines[heading.end :]
-        if len(self.headings) > 1 or any(self.sent.holds(line.text) for line in rest if line.text):
+        if any(self.sent.holds(line.text) for line in rest if line.text):
             return False
         is_to_us = heading.kind == "attribution" and self._is_someone_elses(heading)
-        return is_to_us or not any_declares(rest)
+        return (is_to_us and len(self.headings) == 1) or not any_declares(rest)
 
     def _next_notice(self, at: int) -> Notice | None:
         found = bisect_left(self.notice_starts, at)
