@@ -3,6 +3,7 @@
 from peewee import (
     BigAutoField,
     BigIntegerField,
+    BlobField,
     BooleanField,
     Database,
     ForeignKeyField,
@@ -26,7 +27,17 @@ class Account(Row):
     timezone = TextField(default="UTC")
     password_hash = TextField(null=True)
     is_admin = BooleanField(default=False)
+    has_signed_in = BooleanField(default=False)
+    mail_stopped = TextField(null=True)
     created_at = BigIntegerField()
+
+
+class Alias(Row):
+    account = ForeignKeyField(Account, on_delete="CASCADE", index=False)
+    email = TextField()
+
+    class Meta:
+        indexes = ((("account", "email"), True),)
 
 
 class Game(Row):
@@ -46,6 +57,7 @@ class Thread(Row):
     draws = IntegerField(default=0)
     seed = TextField()
     updated_at = BigIntegerField()
+    origin = TextField(null=True)
     scene = TextField()
 
 
@@ -63,7 +75,10 @@ class Member(Row):
     account = ForeignKeyField(Account, null=True)
     name = TextField()
     role = TextField()
-    invited_email = TextField(null=True)
+    invited_email = TextField(index=True, null=True)
+    timezone = TextField(null=True)
+    wants_mail = BooleanField(default=True)
+    mail_stopped = BooleanField(default=False)
     away_until = BigIntegerField(null=True)
     left_at = BigIntegerField(null=True)
 
@@ -104,6 +119,7 @@ class Link(Row):
     digest = TextField(unique=True)
     email = TextField(null=True)
     member = ForeignKeyField(Member, null=True, on_delete="CASCADE")
+    account = ForeignKeyField(Account, null=True, on_delete="CASCADE", index=False)
     leads_to = TextField(default="/")
     expires_at = BigIntegerField(index=True)
 
@@ -111,6 +127,7 @@ class Link(Row):
 class Notice(Row):
     kind = TextField()
     email = TextField(null=True)
+    account = ForeignKeyField(Account, null=True, on_delete="CASCADE")
     member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
     thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
     post = IntegerField(default=0)
@@ -130,6 +147,7 @@ class Post(Row):
     draw = IntegerField(null=True)
     void = BooleanField(default=False)
     created_at = BigIntegerField()
+    by_mail = BooleanField(default=False)
     edited_at = BigIntegerField(null=True)
     deleted = BooleanField(default=False)
     parts = TextField()
@@ -149,6 +167,21 @@ class Receipt(Row):
         indexes = ((("thread", "digest"), True),)
 
 
+class Received(Row):
+    digest = TextField(unique=True)
+    account = ForeignKeyField(Account, null=True, on_delete="CASCADE")
+    thread = ForeignKeyField(Thread, null=True, on_delete="SET NULL", index=False)
+    post = IntegerField(null=True)
+    subject = TextField(default="")
+    outcome = TextField(default="")
+    received_at = BigIntegerField()
+    expires_at = BigIntegerField(index=True, null=True)
+    original = BlobField(null=True)
+
+    class Meta:
+        indexes = ((("thread", "post"), False),)
+
+
 class Record(Row):
     thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
     number = IntegerField()
@@ -157,6 +190,24 @@ class Record(Row):
 
     class Meta:
         indexes = ((("thread", "number"), True),)
+
+
+class Sent(Row):
+    message_id = TextField(unique=True)
+    email = TextField()
+    account = ForeignKeyField(Account, null=True, on_delete="CASCADE", index=False)
+    unsubscribe_digest = TextField(unique=True)
+    expires_at = BigIntegerField(index=True)
+    text = TextField()
+
+
+class ReplyKey(Row):
+    sent = ForeignKeyField(Sent, on_delete="CASCADE")
+    digest = TextField(unique=True)
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
+    thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
+    seen = IntegerField(default=0)
+    whisper = IntegerField(null=True)
 
 
 class Revision(Row):

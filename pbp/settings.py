@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from dataclasses import dataclass
 from email.utils import parseaddr
 from pathlib import Path
@@ -23,6 +24,8 @@ NAMES = (
     "PBP_IMAP_URL",
     "PBP_SIGN_UP",
 )
+REPLY_KEY_LENGTH = 20
+IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
@@ -33,6 +36,8 @@ class Settings:
     base_url: str = ""
     smtp_url: str = ""
     mail_from: str = ""
+    reply_address: str = ""
+    imap_url: str = ""
     open_sign_up: bool = False
     demo: bool = False
 
@@ -55,7 +60,9 @@ def read_settings(default_data_dir: Path | None = None) -> Settings:
         database_url=_url(given, "PBP_DATABASE_URL", ["postgresql", "postgres", "sqlite"]),
         base_url=_base_url(given),
         smtp_url=_url(given, "PBP_SMTP_URL", list(SMTP_PORTS)),
-        mail_from=_sender(given.get("PBP_MAIL_FROM", "")),
+        mail_from=given["PBP_MAIL_FROM"] if _address(given, "PBP_MAIL_FROM") else "",
+        reply_address=_reply_address(given),
+        imap_url=_url(given, "PBP_IMAP_URL", list(IMAP_PORTS)),
         open_sign_up=_sign_up(given.get("PBP_SIGN_UP", "invite")),
     )
 
@@ -104,10 +111,22 @@ def _base_url(given: dict[str, str]) -> str:
     return url
 
 
-def _sender(typed: str) -> str:
-    if typed and "@" not in parseaddr(typed)[1].strip("@"):
-        raise Refusal(f"PBP_MAIL_FROM must be an email address, not {quoted(typed)}.")
-    return typed
+def _address(given: dict[str, str], name: str) -> str:
+    address = parseaddr(given.get(name, ""))[1].lower()
+    if name in given and not re.fullmatch(r"[\w!#$%&'*+/=?^`{|}~.-]+@[a-z0-9.-]+", address, re.A):
+        raise Refusal(f"{name} must be an email address, not {quoted(given[name])}.")
+    return address
+
+
+def _reply_address(given: dict[str, str]) -> str:
+    address = _address(given, "PBP_REPLY_ADDRESS")
+    longest = 64 - len("+") - REPLY_KEY_LENGTH
+    if "+" in address or len(address.partition("@")[0]) > longest:
+        raise Refusal(
+            f"PBP_REPLY_ADDRESS gets a +key added, so before its @ it has no + and at most "
+            f"{longest} characters."
+        )
+    return address
 
 
 def _sign_up(typed: str) -> bool:

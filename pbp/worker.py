@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 
 import peewee
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbp.mail.polling import MailboxTrouble, poll_mailbox
 from pbp.mail.sending import send_due_mail
 from pbp.play.deadlines import ring_due_clocks
 from pbp.settings import Settings
@@ -18,13 +20,25 @@ log = logging.getLogger(__name__)
 
 def _jobs(settings: Settings) -> list[tuple[Callable[[], None], float]]:
     """Each job, and the seconds between its runs. Slow mail does not hold up the clocks."""
-    return [(ring_due_clocks, 1), (partial(send_due_mail, settings), 0.5), (sweep, 3600)]
+    return [
+        # Replies come first, so that nobody is skipped for a move that is waiting in the mailbox.
+        (partial(poll_mailbox, settings), 10),
+        (ring_due_clocks, 1),
+        (partial(send_due_mail, settings), 0.5),
+        (sweep, 3600),
+    ]
 
 
 def tick(settings: Settings) -> None:
+    trouble = None
     with connected():
         for job, _ in _jobs(settings):
-            job()
+            try:
+                job()
+            except MailboxTrouble as error:
+                trouble = error
+    if trouble:
+        raise trouble
 
 
 def start_scheduler(settings: Settings) -> BackgroundScheduler:
@@ -33,7 +47,7 @@ def start_scheduler(settings: Settings) -> BackgroundScheduler:
     defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 1}
     scheduler = BackgroundScheduler(timezone="UTC", job_defaults=defaults)
     for job, seconds in _jobs(settings):
-        scheduler.add_job(_run, "interval", [job], seconds=seconds)
+        scheduler.add_job(_run, "interval", [job], seconds=seconds, next_run_time=datetime.now(UTC))
     scheduler.start()
     return scheduler
 
@@ -42,5 +56,7 @@ def _run(job: Callable[[], None]) -> None:
     try:
         with connected():
             job()
+    except MailboxTrouble as error:
+        log.warning("%s", error)
     except (peewee.OperationalError, peewee.InterfaceError) as error:
         log.warning("The database is not answering, and will be tried again: %s", error)

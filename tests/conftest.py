@@ -36,8 +36,16 @@ def database_url():
 
 
 @pytest.fixture
-def site(tmp_path, smtp, database_url):
-    settings = Settings(tmp_path, database_url, "http://localhost", smtp.url)
+def reply_address():
+    """A test file that is about replies gives its own."""
+    return ""
+
+
+@pytest.fixture
+def site(tmp_path, smtp, database_url, reply_address):
+    settings = Settings(
+        tmp_path, database_url, "http://localhost", smtp.url, reply_address=reply_address
+    )
     open_database(settings)
     with connected():
         migrate()

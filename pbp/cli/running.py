@@ -38,7 +38,7 @@ _workers = click.option(
 
 
 @contextmanager
-def _site(settings: Settings) -> Iterator[list[str]]:
+def opened_site(settings: Settings) -> Iterator[list[str]]:
     """The database, opened and brought up to date. Gives the migrations that this took."""
     import peewee
 
@@ -67,7 +67,7 @@ def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
 
     listener = server.Listener(host, port)
     settings = server.addressed(read_settings(), listener)
-    with _site(settings):
+    with opened_site(settings):
         remember_address(settings.base_url)
         link = first_run_link()
     lines = [f"pbp is at {settings.base_url}, with its data in {settings.data_dir}"]
@@ -105,7 +105,7 @@ def demo(fight: Path | None, port: int, workers: int, as_json: bool, opens: bool
     listener = server.Listener("127.0.0.1", port if is_port_chosen or server.is_free(port) else 0)
     with TemporaryDirectory(prefix="pbp-demo-") as folder:
         settings = replace(server.addressed(read_settings(Path(folder)), listener), demo=True)
-        with _site(settings):
+        with opened_site(settings):
             made = make_demo(setup, settings.base_url, "/begin" if fight else OPENING)
             remember_address(settings.base_url)
         server.serve(settings, listener, workers, True, lambda: _announce(made, as_json, opens))
@@ -131,7 +131,7 @@ def worker() -> None:
 
     log_to_stderr()
     settings, stopped = read_settings(), threading.Event()
-    with _site(settings):
+    with opened_site(settings):
         scheduler = start_scheduler(settings)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: stopped.set())
@@ -147,7 +147,7 @@ def tick() -> None:
     from pbp.settings import read_settings
 
     settings = read_settings()
-    with _site(settings):
+    with opened_site(settings):
         worker.tick(settings)
 
 
@@ -156,7 +156,7 @@ def migrate() -> None:
     """Bring the database up to this version."""
     from pbp.settings import read_settings
 
-    with _site(read_settings()) as applied:
+    with opened_site(read_settings()) as applied:
         click.echo(f"Applied {', '.join(applied)}." if applied else "The database is up to date.")
 
 

@@ -1,22 +1,30 @@
 """How an email leaves: by SMTP, or into a Maildir when the host has named no server."""
 
 import mailbox
+import re
 import smtplib
 import ssl
 from contextlib import suppress
+from dataclasses import dataclass
 from email.message import EmailMessage
 from urllib.parse import unquote, urlsplit
 
 from pbp.settings import SMTP_PORTS, Settings
 
 TIMEOUT = 20
+# A server that will not relay for us says so of each recipient, and none of them is at fault.
+_OUR_FAULT = re.compile(r"^53[058] |relay|authenticat|\b5\.1\.[78]\b|sender address", re.I)
 
 
+@dataclass
 class Undelivered(Exception):
-    def __init__(self, reason: str, for_good: bool = False, server_is_down: bool = False) -> None:
-        super().__init__(reason)
-        self.for_good = for_good
-        self.server_is_down = server_is_down
+    reason: str
+    for_good: bool = False
+    address_is_bad: bool = False
+    server_is_down: bool = False
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 class Carrier:
@@ -26,9 +34,22 @@ class Carrier:
         self._settings = settings
         self._smtp: smtplib.SMTP | None = None
 
+    def connect(self) -> None:
+        if self._settings.smtp_url and not self._smtp:
+            try:
+                self._smtp = _connection(self._settings.smtp_url)
+            except OSError as error:
+                raise Undelivered(
+                    f"cannot use the mail server: {error}", server_is_down=True
+                ) from None
+
     def carry(self, message: EmailMessage) -> None:
-        if self._settings.smtp_url:
-            self._send(message)
+        if self._smtp:
+            try:
+                self._smtp.send_message(message)
+            except OSError as error:
+                self.close()
+                raise _undelivered(error) from None
         if self._settings.demo or not self._settings.smtp_url:
             mailbox.Maildir(self._settings.maildir).add(message)
 
@@ -39,45 +60,37 @@ class Carrier:
                 smtp.quit()
             smtp.close()
 
-    def _send(self, message: EmailMessage) -> None:
-        try:
-            self._smtp = self._smtp or self._connect()
-        except OSError as error:
-            raise Undelivered(f"cannot use the mail server: {error}", server_is_down=True) from None
-        try:
-            self._smtp.send_message(message)
-        except smtplib.SMTPRecipientsRefused as error:
-            code, words = next(iter(error.recipients.values()))
-            raise self._refused(code, words) from None
-        except smtplib.SMTPDataError as error:
-            raise self._refused(error.smtp_code, error.smtp_error) from None
-        except smtplib.SMTPNotSupportedError as error:
-            raise Undelivered(str(error), for_good=True) from None
-        except (
-            OSError
-        ) as error:  # A refused sender is the host's to mend, not this address's fault.
-            self.close()
-            raise Undelivered(f"the mail server failed: {error}", server_is_down=True) from None
 
-    def _refused(self, code: int, words: bytes | str) -> Undelivered:
-        self.close()
-        text = words.decode(errors="replace") if isinstance(words, bytes) else words
-        return Undelivered(f"{code} {text}", for_good=code >= 500)
-
-    def _connect(self) -> smtplib.SMTP:
-        url = urlsplit(self._settings.smtp_url)
-        host, port = url.hostname or "", url.port or SMTP_PORTS[url.scheme]
-        smtp = (
-            smtplib.SMTP_SSL(host, port, timeout=TIMEOUT, context=ssl.create_default_context())
-            if url.scheme == "smtps"
-            else smtplib.SMTP(host, port, timeout=TIMEOUT)
+def _undelivered(error: OSError) -> Undelivered:
+    if isinstance(error, smtplib.SMTPNotSupportedError):
+        return Undelivered(str(error), for_good=True, address_is_bad=True)
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        code, words = next(iter(error.recipients.values()))
+        reason = f"{code} {words.decode(errors='replace')}"
+        # "relay recipient table" is Postfix saying that there is no such user.
+        is_dead = code >= 500 and ("5.1.1" in reason or not _OUR_FAULT.search(reason))
+        return Undelivered(reason, for_good=is_dead, address_is_bad=is_dead)
+    if isinstance(error, smtplib.SMTPDataError):
+        return Undelivered(
+            f"{error.smtp_code} {error.smtp_error!r}", for_good=error.smtp_code >= 500
         )
-        try:
-            if url.scheme == "smtp+starttls":
-                smtp.starttls(context=ssl.create_default_context())
-            if url.username:
-                smtp.login(unquote(url.username), unquote(url.password or ""))
-        except OSError:
-            smtp.close()
-            raise
-        return smtp
+    return Undelivered(f"the mail server failed: {error}", server_is_down=True)
+
+
+def _connection(smtp_url: str) -> smtplib.SMTP:
+    url = urlsplit(smtp_url)
+    host, port = url.hostname or "", url.port or SMTP_PORTS[url.scheme]
+    smtp = (
+        smtplib.SMTP_SSL(host, port, timeout=TIMEOUT, context=ssl.create_default_context())
+        if url.scheme == "smtps"
+        else smtplib.SMTP(host, port, timeout=TIMEOUT)
+    )
+    try:
+        if url.scheme == "smtp+starttls":
+            smtp.starttls(context=ssl.create_default_context())
+        if url.username:
+            smtp.login(unquote(url.username), unquote(url.password or ""))
+    except OSError:
+        smtp.close()
+        raise
+    return smtp

@@ -1,41 +1,162 @@
-"""Making a letter into an email, in text and HTML."""
+"""Making a letter into an email, in text and HTML, and keeping what its replies will need."""
 
+import re
+import secrets
+from dataclasses import dataclass
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
-from email.utils import formatdate, make_msgid, parseaddr
-from urllib.parse import urlsplit
+from email.utils import formatdate, parseaddr
+from typing import Any
+from urllib.parse import quote, urlsplit
 
+from css_inline import CSSInliner
+from markupsafe import Markup
+
+from pbp import clock
+from pbp.mail.inert import as_quote, inert, retold
 from pbp.mail.letters import Letter
+from pbp.mail.reading.marks import END_MARK, TOP_MARK
+from pbp.mail.reply_keys import keyed, new_key
+from pbp.mail.scrubbing import without_personal_links
+from pbp.play.keys import digest_of, new_secret
+from pbp.rules.lengths import DAY
 from pbp.rules.words import one_line
+from pbp.settings import Settings
+from pbp.store.database import writing
+from pbp.store.mail import ReplyKey, Sent
+from pbp.store.site import site_address, site_id
 from pbp.writing.templating import templates
+
+REPLIES_TAKEN_FOR = 365 * DAY
+LONGEST_MAILTO = 1800
 
 # At the default line length, long ids and links in headers would be encoded out of shape.
 _POLICY = policy.SMTP.clone(max_line_length=998)
+_INLINER = CSSInliner()
+_MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,300})>?")
 
 
-def sender_for(mail_from: str, site: str) -> Address:
-    name, address = parseaddr(mail_from)
-    host = urlsplit(site).hostname or ""
-    domain = host if any(map(str.isalpha, host)) and ":" not in host else "localhost"
-    return Address(name or "pbp", addr_spec=address or f"pbp@{domain}")
+@dataclass(frozen=True)
+class Office:
+    """What every mail of this site has in common."""
+
+    url: str
+    id: str
+    sender: Address
+    reply_address: str
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Office":
+        url = site_address(settings)
+        name, address = parseaddr(settings.mail_from or settings.reply_address)
+        host = urlsplit(url).hostname or ""
+        domain = host if any(map(str.isalpha, host)) and ":" not in host else "localhost"
+        sender = Address(name or "pbp", addr_spec=address or f"pbp@{domain}")
+        return cls(url, site_id(), sender, settings.reply_address)
 
 
-def compose(letter: Letter, sender: Address, site: str) -> EmailMessage:
+def compose(letter: Letter, office: Office) -> tuple[EmailMessage, Sent]:
+    """Its keys are stored before it leaves, since a reply may come at once."""
+    message_id, unsubscribe = f"{secrets.token_hex(16)}@{office.sender.domain}", new_secret()
+    meanings = _keys_for(letter)
+    addresses = [keyed(office.reply_address, key) for key in meanings]
+    for section, address in zip(reversed(letter.sections), reversed(addresses), strict=False):
+        section.reply_to = address
+    reply_to = addresses[0] if addresses else ""
+    unsubscribe_url = f"{office.url}/unsubscribe/{unsubscribe}" if letter.sections else ""
+    text, html = _bodies(letter, office, reply_to, unsubscribe_url)
     message = EmailMessage(_POLICY)
-    message["From"] = sender
-    message["To"] = letter.to
-    # "=?" would start an encoded word, through which a title could smuggle in a line break.
-    message["Subject"] = one_line(letter.subject).replace("=?", "=\u200b?")
-    message["Date"] = formatdate(usegmt=True)
-    message["Message-ID"] = make_msgid(domain=sender.domain)
-    message["Auto-Submitted"] = "auto-generated"
-    message["X-Auto-Response-Suppress"] = "All"
-    values = {**letter.values, "link": site + letter.path, "subject": letter.subject}
-    text, html = (
-        templates().get_template(f"mail/{letter.template}.{kind}").render(values)
-        for kind in ("txt", "html")
-    )
+    for name, value in _headers(letter, office, message_id, reply_to, unsubscribe_url).items():
+        if value:
+            message[name] = value
     message.set_content(text, cte="quoted-printable")
     message.add_alternative(html, subtype="html", cte="quoted-printable")
-    return message
+    with writing():
+        sent = Sent.add(
+            message_id=message_id,
+            email=letter.to,
+            account=letter.account.id if letter.account else None,
+            unsubscribe_digest=digest_of(unsubscribe),
+            expires_at=clock.now() + REPLIES_TAKEN_FOR,
+            text=without_personal_links(text) if reply_to else "",
+        )
+        for key, meaning in meanings.items():
+            ReplyKey.add(sent=sent.id, digest=digest_of(key), **meaning)
+    return message, sent
+
+
+def _keys_for(letter: Letter) -> dict[str, dict[str, object]]:
+    """The Reply-To's key comes first. With several threads, it stands for none of them."""
+    meanings: list[dict[str, object]] = [
+        {
+            "member": each.at.seat.person.id,
+            "thread": each.at.thread.id,
+            "seen": each.at.thread.version,
+            "whisper": each.whisper,
+        }
+        for each in letter.sections
+    ]
+    if letter.invited:
+        meanings = [{"member": letter.invited.id}]
+    elif letter.account and len(meanings) != 1:
+        meanings.insert(0, {})
+    return {new_key(): meaning for meaning in meanings}
+
+
+def _headers(
+    letter: Letter, office: Office, message_id: str, reply_to: str, unsubscribe_url: str
+) -> dict[str, Any]:
+    thread = letter.sections[0].at.thread if len(letter.sections) == 1 else None
+    # Every mail of a thread answers the same imagined first one, which makes them one conversation.
+    parents = [f"<thread-{thread.id}.{office.id}@{office.sender.domain}>"] if thread else []
+    theirs = _MESSAGE_ID.fullmatch(letter.answer.to_message) if letter.answer else None
+    parents += [f"<{theirs[1]}>"] if theirs and "=?" not in theirs[1] else []
+    return {
+        "From": office.sender,
+        "To": letter.to,
+        "Reply-To": reply_to,
+        # "=?" would start an encoded word, through which a title could smuggle in a line break.
+        "Subject": inert(one_line(letter.subject)).replace("=?", "=\u200b?"),
+        "Date": formatdate(usegmt=True),
+        "Message-ID": f"<{message_id}>",
+        "In-Reply-To": parents[-1] if parents else "",
+        "References": " ".join(parents),
+        "Auto-Submitted": "auto-replied" if letter.answer else "auto-generated",
+        "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
+        "List-Unsubscribe": unsubscribe_url and f"<{unsubscribe_url}>",
+        "List-Unsubscribe-Post": unsubscribe_url and "List-Unsubscribe=One-Click",
+    }
+
+
+def _bodies(letter: Letter, office: Office, reply_to: str, unsubscribe_url: str) -> tuple[str, str]:
+    returned = letter.answer.returned if letter.answer else ""
+    values = {
+        **letter.values,
+        "letter": letter,
+        "site": office.url,
+        "zone": letter.account.timezone if letter.account else "UTC",
+        "reply_to": reply_to,
+        "unsubscribe_url": unsubscribe_url,
+        "retold": retold,
+        "mailto": lambda section: _mailto(section.reply_to, section.at.thread.title, returned),
+    }
+    bodies = []
+    for kind, safe in (("txt", str), ("html", Markup)):
+        body = templates().get_template(f"mail/{letter.template}.{kind}").render(values)
+        frame = {
+            "subject": inert(letter.subject),
+            "says": inert(letter.answer.says) if letter.answer else "",
+            "returned": as_quote(returned) if returned else "",
+            "body": safe(inert(body)),
+            "marks": (TOP_MARK, END_MARK) if reply_to or returned else None,
+        }
+        bodies.append(templates().get_template(f"mail/frame.{kind}").render(frame))
+    return bodies[0], _INLINER.inline(bodies[1])
+
+
+def _mailto(address: str, title: str, body: str) -> str:
+    """A link that starts a reply, with the writer's returned text in it if that fits."""
+    link = f"mailto:{quote(address, safe='@+')}?subject={quote(f'Re: {title[:60]}', safe='')}"
+    filled = link + "&body=" + quote(body.replace("\n", "\r\n"), safe="")
+    return filled if body and len(filled) <= LONGEST_MAILTO else link

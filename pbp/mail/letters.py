@@ -1,19 +1,18 @@
-"""What each kind of notice says. A new kind is one entry here, and a call to the outbox."""
+"""Turning notices into letters: which travel together, and what each kind holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-from pbp import clock
-from pbp.play import keys
-from pbp.play.seats import NotFound, Visit, visit
-from pbp.play.visibility import for_the_gm, shown_between
-from pbp.rules.lengths import in_words
-from pbp.rules.moves import options
-from pbp.rules.recap import recap
-from pbp.store.people import Account, Game, Member
-from pbp.store.schedule import Bookmark, Notice, Wait, waits_in
+import msgspec
 
-MOST_POSTS = 20
+from pbp import clock
+from pbp.mail.openings import openings_for, your_move
+from pbp.mail.sections import Section, reader_of, section, whisper_section
+from pbp.notify.outbox import Answer
+from pbp.play import keys
+from pbp.rules.words import counted
+from pbp.store.people import Account, Game, Member
+from pbp.store.schedule import Notice
 
 
 @dataclass(frozen=True)
@@ -21,42 +20,99 @@ class Letter:
     to: str
     subject: str
     template: str
-    path: str
-    """Where its link leads."""
     values: dict[str, object] = field(default_factory=dict)
-    told_until: int | None = None
-    """The last post of its thread that it tells of."""
+    account: Account | None = None
+    sections: list[Section] = field(default_factory=list)
+    answer: Answer | None = None
+    invited: Member | None = None
 
 
-@dataclass(frozen=True)
-class _Reader:
-    at: Visit
-    notice: Notice
-    told: int
-    waits: dict[int, Wait]
-
-    @property
-    def wait(self) -> Wait | None:
-        return self.waits.get(self.at.seat.person.id)
+def bundled(notices: list[Notice]) -> list[list[Notice]]:
+    """The notices that make each mail. Answers go first, since they tell the news too."""
+    bundles: dict[Hashable, list[Notice]] = {}
+    for notice in sorted(notices, key=lambda each: (each.kind not in _ALONE, each.id)):
+        is_alone = notice.kind in (*_ALONE, "whisper")
+        bundles.setdefault(notice.id if is_alone else (notice.account_id,), []).append(notice)
+    return list(bundles.values())
 
 
-Opening = tuple[str, str] | None
-"""The start of the subject and the first sentence, or None if there is nothing left to say."""
+def letter_for(bundle: list[Notice]) -> Letter | None:
+    """None if everything in it has gone stale in the queue."""
+    write = _ALONE.get(bundle[0].kind)
+    return write(bundle[0]) if write else _news(bundle)
 
 
-def letter_for(notice: Notice) -> Letter | None:
-    """None if the notice has gone stale in the queue."""
-    if notice.kind in _OPENINGS:
-        return _about_a_thread(notice)
-    return _sign_in(notice) if notice.kind == "sign_in" else _invitation(notice)
+def _news(notices: list[Notice]) -> Letter | None:
+    account = Account.find(notices[0].account_id)
+    if not account or account.mail_stopped:
+        return None
+    sections = []
+    for thread_id in dict.fromkeys(notice.thread_id or 0 for notice in notices):
+        reader = reader_of(thread_id, account.id)
+        own = [notice for notice in notices if notice.thread_id == thread_id]
+        if not (reader and reader.at.seat.member and reader.at.seat.member.wants_mail):
+            continue
+        if openings := openings_for(reader, own):
+            is_whisper = own[0].kind == "whisper"
+            sections.append(
+                whisper_section(reader, openings, own[0].post)
+                if is_whisper
+                else section(reader, openings)
+            )
+    return (
+        Letter(account.email, _subject(sections), "threads", account=account, sections=sections)
+        if sections
+        else None
+    )
+
+
+def _answer(notice: Notice) -> Letter | None:
+    answer, account = (
+        msgspec.json.decode(notice.detail, type=Answer),
+        Account.find(notice.account_id),
+    )
+    readers = [reader_of(thread_id, account.id) for thread_id in answer.threads] if account else []
+    sections = [
+        whisper_section(reader, [], answer.whisper)
+        if answer.whisper
+        else section(
+            reader, list(filter(None, [your_move(reader)])), answer.since, answer.with_sheet
+        )
+        for reader in readers
+        if reader
+    ]
+    subject = _subject(sections) if sections else "Your mail to the table"
+    return Letter(
+        notice.email or "", subject, "threads", account=account, sections=sections, answer=answer
+    )
+
+
+def _subject(sections: list[Section]) -> str:
+    """It never changes within a thread, since some mail programs make conversations by subject."""
+    if sections[1:]:
+        return f"News from {counted(len(sections), 'thread')}"
+    at = sections[0].at
+    return f"{'Whisper in ' if sections[0].whisper else ''}{at.thread.title} ({at.seat.game.title})"
 
 
 def _sign_in(notice: Notice) -> Letter | None:
-    lasts = keys.LINK_LASTS["sign_in"]
+    return _with_link(notice, "sign_in", "Your link to sign in", "sign in", notice.detail)
+
+
+def _address(notice: Notice) -> Letter | None:
+    return _with_link(
+        notice, "address", "Confirm this address", "add this address to your account", "/account"
+    )
+
+
+def _with_link(
+    notice: Notice, kind: keys.LinkKind, subject: str, purpose: str, leads_to: str
+) -> Letter | None:
+    lasts = keys.LINK_LASTS[kind]
     if not notice.email or notice.created_at + lasts < clock.now():
         return None
-    path = keys.new_link("sign_in", notice.email, leads_to=notice.detail)
-    return Letter(notice.email, "Your link to sign in", "sign_in", path, {"lasts": lasts})
+    path = keys.new_link(kind, notice.email, account_id=notice.account_id, leads_to=leads_to)
+    return Letter(notice.email, subject, "link", {"path": path, "purpose": purpose, "lasts": lasts})
 
 
 def _invitation(notice: Notice) -> Letter | None:
@@ -64,102 +120,24 @@ def _invitation(notice: Notice) -> Letter | None:
     if not member or member.account_id or member.left_at or not member.invited_email:
         return None
     game = Game.get_by_id(member.game_id)
-    path = keys.new_link("invitation", member.invited_email, member.id)
     values = {
+        "path": keys.new_link("invitation", member.invited_email, member.id),
         "game": game,
-        "member": member,
         "inviter": notice.detail,
         "lasts": keys.LINK_LASTS["invitation"],
     }
     return Letter(
-        member.invited_email, f"You are invited to {game.title}", "invitation", path, values
+        member.invited_email,
+        f"You are invited to {game.title}",
+        "invitation",
+        values,
+        invited=member,
     )
 
 
-def _about_a_thread(notice: Notice) -> Letter | None:
-    member = Member.find(notice.member_id)
-    account = Account.find(member.account_id) if member and not member.left_at else None
-    if not account or not notice.thread_id:
-        return None
-    try:
-        at = visit(notice.thread_id, account.id)
-    except NotFound:
-        return None
-    thread = at.thread
-    bookmark = Bookmark.get_or_none(
-        (Bookmark.thread == thread.id) & (Bookmark.member == notice.member_id)
-    )
-    waits = {wait.member_id: wait for wait in waits_in(thread.id)}
-    reader = _Reader(at, notice, bookmark.told if bookmark else 0, waits)
-    if not (opening := _OPENINGS[notice.kind](reader)):
-        return None
-    first = max(reader.told + 1, thread.version - MOST_POSTS + 1)
-    unanswered, beat = for_the_gm(at)
-    values = {
-        "opening": opening[1],
-        "at": at,
-        "zone": account.timezone,
-        "posts": shown_between(at, first, thread.version),
-        "has_earlier": first > reader.told + 1,
-        "recap": recap(at.scene.fight) if at.scene.fight else [],
-        "due_at": reader.wait.due_at if reader.wait else None,
-        "options": [each for each in options(at.scene, at.seat.person) if each.owed],
-        "unanswered": unanswered,
-        "beat": beat,
-    }
-    subject = f"{opening[0]}: {thread.title}"
-    return Letter(account.email, subject, "thread", f"/threads/{thread.id}", values, thread.version)
-
-
-def _turn(reader: _Reader) -> Opening:
-    if not reader.wait or reader.told >= reader.notice.post or reader.at.scene.pause:
-        return None
-    return "Your move", f"It is your move. The table is waiting for {reader.wait.owed} from you."
-
-
-def _reminder(reader: _Reader) -> Opening:
-    wait = reader.wait
-    if not wait or wait.stopped_at or str(wait.since_post) != reader.notice.detail:
-        return None
-    opening, now = f"A reminder: the table is waiting for {wait.owed} from you.", clock.now()
-    if wait.due_at and wait.due_at <= now:
-        return "Overdue", f"{opening} The deadline has passed."
-    return "Reminder", opening + (
-        f" You have {in_words(wait.due_at - now)} left." if wait.due_at else ""
-    )
-
-
-def _late(reader: _Reader) -> Opening:
-    wait = reader.waits.get(int(reader.notice.detail))
-    if not wait or wait.since > reader.notice.created_at:
-        return None
-    name, length = reader.at.seat.names[wait.member_id], in_words(clock.now() - wait.since)
-    return f"{name} is late", f"The table has waited {length} for {wait.owed} from {name}."
-
-
-def _over(reader: _Reader) -> Opening:
-    return (
-        ("The fight is over", "The fight is over.") if reader.at.thread.status == "over" else None
-    )
-
-
-def _paused(reader: _Reader) -> Opening:
-    pause = reader.at.scene.pause
-    return (
-        ("Paused", f"{pause.name} paused play. It waits until a GM resumes it.") if pause else None
-    )
-
-
-def _whisper(reader: _Reader) -> Opening:
-    is_news = reader.told < reader.notice.post
-    return ("A whisper", f"{reader.notice.detail} whispered to you.") if is_news else None
-
-
-_OPENINGS: dict[str, Callable[[_Reader], Opening]] = {
-    "turn": _turn,
-    "reminder": _reminder,
-    "late": _late,
-    "over": _over,
-    "paused": _paused,
-    "whisper": _whisper,
+_ALONE: dict[str, Callable[[Notice], Letter | None]] = {
+    "answer": _answer,
+    "sign_in": _sign_in,
+    "address": _address,
+    "invitation": _invitation,
 }

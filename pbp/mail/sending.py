@@ -2,19 +2,21 @@
 
 import logging
 from contextlib import closing
+from itertools import chain
 
 from peewee import ModelSelect
 
 from pbp import clock
 from pbp.mail.carriers import Carrier, Undelivered
-from pbp.mail.composing import compose, sender_for
-from pbp.mail.letters import letter_for
+from pbp.mail.composing import Office, compose
+from pbp.mail.letters import Letter, bundled, letter_for
+from pbp.play.addresses import note_bounce
 from pbp.rules.lengths import DAY, HOUR, MINUTE
+from pbp.rules.words import clean
 from pbp.settings import Settings
 from pbp.store.database import is_sqlite, writing
-from pbp.store.prepared import prepared
-from pbp.store.schedule import Bookmark, Notice
-from pbp.store.site import site_address
+from pbp.store.prepared import first, prepared
+from pbp.store.schedule import Bookmark, Notice, bookmarks_of
 
 log = logging.getLogger(__name__)
 
@@ -25,72 +27,97 @@ TRIED_FOR = 5 * DAY
 
 def send_due_mail(settings: Settings) -> None:
     with closing(Carrier(settings)) as carrier:
-        while batch := _lease():
-            site, lease_ends = site_address(settings), clock.now() + LEASE
-            for done, notice in enumerate(batch):
+        while bundles := bundled(_lease()):
+            office, leased_at = Office.of(settings), clock.now()
+            for done, bundle in enumerate(bundles):
                 # Past half the lease a slow send could outlast it, and another worker send it too.
-                if clock.now() > lease_ends - LEASE // 2:
-                    _put_off(batch[done:], seconds=0)
+                if clock.now() > leased_at + LEASE // 2:
+                    _put_off(list(chain(*bundles[done:])), seconds=0)
                     break
-                try:
-                    _send(notice, carrier, settings, site)
-                except Undelivered as failure:
-                    _note_failure(notice, failure)
-                    if failure.server_is_down:
-                        _put_off(batch[done + 1 :], seconds=_backoff(notice))
-                        return
-                except Exception:
-                    log.exception("Notice %s could not be written", notice.id)
-                    _note_failure(notice, Undelivered("it could not be written"))
+                failure = _attempt(bundle, carrier, office)
+                if failure and failure.server_is_down:
+                    _put_off(list(chain(*bundles[done + 1 :])), seconds=_backoff(bundle[0]))
+                    return
+
+
+def _claimable(due: "ModelSelect[Notice]") -> "ModelSelect[Notice]":
+    return due if is_sqlite() else due.for_update(skip_locked=True)
 
 
 @prepared
 def _due(now: int) -> "ModelSelect[Notice]":
-    due = (
+    return _claimable(
         Notice.select().where(Notice.due_at <= now).order_by(Notice.due_at, Notice.id).limit(BATCH)
     )
-    return due if is_sqlite() else due.for_update(skip_locked=True)
 
 
 def _lease() -> list[Notice]:
     if not _due(clock.now()):  # Most ticks find nothing, and need not wait for the writer's lock.
         return []
     with writing():
-        batch = _due(clock.now())
-        _put_off(batch, seconds=LEASE)
-    return batch
+        batch = {notice.id: notice for notice in _due(clock.now())}
+        if len(batch) == BATCH:  # The same people's other notices come too, to be merged.
+            people = list({notice.account_id for notice in batch.values()})
+            theirs = Notice.select().where(Notice.due_at <= clock.now(), Notice.account.in_(people))
+            batch |= {notice.id: notice for notice in _claimable(theirs)}
+        _put_off(list(batch.values()), seconds=LEASE)
+    return list(batch.values())
 
 
-def _send(notice: Notice, carrier: Carrier, settings: Settings, site: str) -> None:
-    letter = letter_for(notice)
-    if letter:
-        carrier.carry(compose(letter, sender_for(settings.mail_from, site), site))
+def _attempt(bundle: list[Notice], carrier: Carrier, office: Office) -> Undelivered | None:
+    letter = None
+    try:
+        if letter := letter_for(bundle):
+            _carry(letter, carrier, office)
+    except Undelivered as failure:
+        _note_failure(bundle, failure, letter)
+        return failure
+    except Exception:
+        log.exception("Notice %s could not be written", bundle[0].id)
+        _note_failure(bundle, Undelivered("it could not be written"), None)
+        return None
     with writing():
-        notice.remove()
-        if letter and letter.told_until:
-            Bookmark.insert(
-                thread=notice.thread_id, member=notice.member_id, told=letter.told_until
-            ).on_conflict(
-                conflict_target=[Bookmark.thread, Bookmark.member], preserve=[Bookmark.told]
-            ).execute()
+        for notice in bundle:
+            notice.remove()
+        for section in letter.sections if letter else ():
+            if not section.whisper:
+                _note_told(
+                    section.at.thread.id, section.at.seat.person.id, section.at.thread.version
+                )
+    return None
 
 
-def _note_failure(notice: Notice, failure: Undelivered) -> None:
-    now = clock.now()
-    gives_up = failure.for_good or now > notice.created_at + TRIED_FOR
-    log.warning(
-        "Notice %s was not sent (%s): %s",
-        notice.id,
-        "giving up" if gives_up else "will try again",
-        failure,
-    )
+def _carry(letter: Letter, carrier: Carrier, office: Office) -> None:
+    carrier.connect()
+    message, sent = compose(letter, office)
+    try:
+        carrier.carry(message)
+    except Undelivered as failure:
+        if not failure.server_is_down:  # If the line broke, the mail may have arrived after all.
+            with writing():
+                sent.remove()
+        raise
+
+
+def _note_told(thread_id: int, member_id: int, post: int) -> None:
+    if bookmark := first(bookmarks_of(thread_id, member_id)):
+        bookmark.change(told=max(post, bookmark.told))
+    else:
+        Bookmark.insert(
+            thread=thread_id, member=member_id, told=post
+        ).on_conflict_ignore().execute()
+
+
+def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | None) -> None:
+    now, reason = clock.now(), clean(str(failure))[:500]
+    log.warning("Notice %s was not sent: %s", bundle[0].id, reason)
     with writing():
-        due_at = None if gives_up else now + _backoff(notice)
-        notice.change(
-            due_at=due_at,
-            attempts=notice.attempts + 1,
-            failure=str(failure)[:500].replace("\0", ""),
-        )
+        for notice in bundle:
+            gives_up = failure.for_good or now > notice.created_at + TRIED_FOR
+            due_at = None if gives_up else now + _backoff(notice)
+            notice.change(due_at=due_at, attempts=notice.attempts + 1, failure=reason)
+        if letter and not failure.server_is_down and any(each.due_at is None for each in bundle):
+            note_bounce(letter.to, reason, is_permanent=failure.address_is_bad)
 
 
 def _backoff(notice: Notice) -> int:

@@ -3,22 +3,50 @@
 from collections.abc import Iterable
 from typing import Literal
 
+import msgspec
+
 from pbp import clock
+from pbp.rules.value import Value
 from pbp.store.people import Member
 from pbp.store.schedule import Notice
 from pbp.store.threads import Thread
 
-ThreadNotice = Literal["turn", "reminder", "late", "over", "paused", "whisper"]
+ThreadNotice = Literal["turn", "reminder", "late", "skipped", "over", "paused", "whisper"]
+
+
+class Answer(Value, frozen=True):
+    """What to say to someone who wrote to us."""
+
+    says: str
+    to_message: str = ""
+    returned: str = ""
+    """Their text, if it was not posted."""
+    threads: tuple[int, ...] = ()
+    """The threads to show, each with its own reply address."""
+    since: int | None = None
+    """Show the posts after this one, even those that they have been told of."""
+    whisper: int | None = None
+    with_sheet: bool = False
 
 
 def tell(members: Iterable[Member], kind: ThreadNotice, thread: Thread, detail: str = "") -> None:
     for member in members:
-        if member.account_id:
-            _queue(kind, member=member.id, thread=thread.id, post=thread.version, detail=detail)
+        if member.account_id and member.wants_mail and not member.mail_stopped:
+            about = {"thread": thread.id, "post": thread.version, "detail": detail}
+            _queue(kind, account=member.account_id, member=member.id, **about)
+
+
+def answer(email: str, account_id: int | None, what: Answer) -> None:
+    """Without an account, the answer says nothing of any game."""
+    _queue("answer", email=email, account=account_id, detail=msgspec.json.encode(what).decode())
 
 
 def send_sign_in_link(email: str, leads_to: str) -> None:
     _queue("sign_in", email=email, detail=leads_to)
+
+
+def send_address_link(email: str, account_id: int) -> None:
+    _queue("address", email=email, account=account_id)
 
 
 def send_invitation(member: Member, inviter: str) -> None:

@@ -23,7 +23,8 @@ def update_waits(thread: Thread, scene: Scene, members: list[Member], now: int) 
     """Make the rows match the scene, and tell whoever has something new to do."""
     waits = {wait.member_id: wait for wait in waits_in(thread.id)}
     for member in members:
-        owed = duties_of(scene, person_of(member)) if takes_part(member) else []
+        is_in_play = takes_part(member) and thread.status != "setup"
+        owed = duties_of(scene, person_of(member)) if is_in_play else []
         if owed:
             _await(thread, scene, member, owed, waits.get(member.id), now)
         elif member.id in waits:
@@ -46,9 +47,16 @@ def _await(
         values |= {"started_at": now, "length": length, "stopped_at": None, "rung_until": 0}
     wait = wait or Wait.add(thread=thread.id, member=member.id, **values)
     wait.change(**values)
-    wind(wait, scene, member, now)
+    rewind(wait, scene, member, now)
     if (is_new or is_resumed) and not scene.pause:
         outbox.tell([member], "turn", thread)
+
+
+def rewind(wait: Wait, scene: Scene, member: Member, now: int) -> None:
+    """`wind`, after a change. An absence can free others to move, so the worker looks at once."""
+    wind(wait, scene, member, now)
+    if wait.stopped_at and not scene.pause:
+        wait.change(wake_at=now)
 
 
 def wind(wait: Wait, scene: Scene, member: Member, now: int) -> None:

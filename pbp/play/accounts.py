@@ -15,6 +15,7 @@ from pbp.rules.lengths import HOUR, MINUTE
 from pbp.rules.refusal import Refusal
 from pbp.rules.zones import find_zone, zone_named
 from pbp.store.database import writing
+from pbp.store.mail import Alias
 from pbp.store.people import Account, Link, Member, Session
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1000
@@ -94,7 +95,8 @@ def prove_email(account: Account, signed_in: Account | None) -> bool:
     is_doubtful = not (account.email_proved or account.is_admin or account == signed_in)
     with writing():
         if is_doubtful:
-            Session.delete().where(Session.account == account.id).execute()
+            for table in (Session, Alias):
+                table.delete().where(table.account == account.id).execute()
             account.change(password_hash=None)
         account.change(email_proved=True)
     return is_doubtful

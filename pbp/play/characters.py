@@ -11,7 +11,7 @@ from pbp.rules.refusal import Refusal
 from pbp.rules.setup import Fighter
 from pbp.rules.soundness import check_name
 from pbp.rules.state import Scene
-from pbp.rules.words import name_key
+from pbp.rules.words import name_key, pick
 from pbp.store.people import Character, characters_of, game_lock
 from pbp.store.threads import Award, Thread
 from pbp.writing.parts import as_json
@@ -44,6 +44,11 @@ def save(seat: Seat, sheet: Fighter, character_id: int | None = None) -> None:
         sheet = replace(sheet, npc=False, player=seat.person.id)
     if not sheet.npc and sheet.player not in [member.id for member in seat.players]:
         raise Refusal(f"Choose who plays {sheet.name}.")
+    if listed := seat.game.skills.splitlines():
+        sheet = replace(
+            sheet,
+            skills={pick(skill, listed, "skill"): dice for skill, dice in sheet.skills.items()},
+        )
     with game_lock(seat.game.id):
         if character_id:
             sheet = replace(sheet, name=editable(seat, character_id).name)
@@ -67,11 +72,19 @@ def keep_up_with(thread: Thread, before: Scene, after: Scene) -> None:
         known = before.fight.names if before.fight.status != "setup" else []
         for fighter in after.fight.fighters:
             if fighter.name not in known:
-                _keep(thread.game_id, fighter)
+                _enrol(thread.game_id, fighter)
     if after.fight.xp != before.fight.xp:
         Award.delete().where(Award.thread == thread.id).execute()
         for name, xp in after.fight.xp.items():
             Award.add(thread=thread.id, character=name, xp=xp)
+
+
+def _enrol(game_id: int, fighter: Fighter) -> None:
+    """A sheet that the game already has is its owner's work, and no fight overwrites it."""
+    row = _row_for(game_id, fighter.name)
+    sheet = _read_sheet(row.sheet) if row else None
+    if not sheet or (sheet.is_blank and sheet.player == fighter.player):
+        _keep(game_id, fighter)
 
 
 def _keep(game_id: int, fighter: Fighter) -> None:

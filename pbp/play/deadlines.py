@@ -44,11 +44,7 @@ def _ring(at: Visit, now: int) -> None:
     waits = waits_in(at.thread.id)
     rung = {wait.member_id: _rung(at, wait, members[wait.member_id], now) for wait in waits}
     clocks = [(wait, members[wait.member_id]) for wait in waits]
-    skipped = (
-        _overdue_duties(at, clocks, now)
-        if any("deadline" in kinds for kinds in rung.values())
-        else []
-    )
+    skipped = _overdue_duties(at, clocks, now)
     for wait, member in clocks:
         kinds = rung[member.id]
         if any(duty.falls_on(person_of(member)) for duty in skipped):
@@ -69,8 +65,8 @@ def _rung(at: Visit, wait: Wait, member: Member, now: int) -> set[str]:
     if wait.wake_at is None or wait.wake_at > now:
         return set()
     wind(wait, at.scene, member, now)
-    if wait.stopped_at:
-        return set()
+    if wait.stopped_at:  # Teammates need not wait for someone who is away.
+        return {each.kind for each in alarms(at.scene, wait.length) if each.kind == "open"}
     elapsed = now - wait.started_at
     kinds = {
         each.kind
@@ -85,7 +81,7 @@ def _rung(at: Visit, wait: Wait, member: Member, now: int) -> set[str]:
 def _overdue_duties(at: Visit, clocks: list[tuple[Wait, Member]], now: int) -> list[Duty]:
     """What to skip. A move that teammates share waits for the last running clock among them."""
     fight = at.scene.fight
-    if not fight or fight.setup.on_deadline != "skip":
+    if not fight or fight.setup.on_deadline != "skip" or at.scene.pause:
         return []
     owed = skippable(fight)
 

@@ -1,25 +1,32 @@
 """Starting a game, and a GM's care of its people."""
 
+from msgspec.structs import replace
+
 from pbp import clock
-from pbp.notify.waits import update_waits
+from pbp.notify.waits import takes_part, update_waits
 from pbp.play.fields import a_line
 from pbp.play.seats import NotFound, Seat, Visit, clocks_visit, seat_in
 from pbp.play.submitting import submit_for_the_clock
+from pbp.rules.lengths import MINUTE
 from pbp.rules.refusal import Refusal
 from pbp.rules.setup import MOST_TEXT
 from pbp.rules.words import clean, fold
+from pbp.rules.zones import zone_named
 from pbp.store.database import writing
-from pbp.store.people import GM, ROLES, SPECTATOR, Account, Game, Link, Member, game_lock
+from pbp.store.people import GM, ROLES, Account, Game, Link, Member, game_lock
 from pbp.store.threads import Thread
+from pbp.writing.parts import as_json
 
 MOST_SKILLS = 200
 
 
 def create(account: Account, title: str, about: str = "") -> Game:
+    title = a_line(title, "The title", 200)
     with writing():
-        game = Game.add(
-            title=a_line(title, "The title", 200), about=_about(about), created_at=clock.now()
-        )
+        just_made = (Member.account == account.id) & (Game.created_at > clock.now() - MINUTE)
+        if game := Game.select().join(Member).where(just_made, Game.title == title).first():
+            return game  # type: ignore[no-any-return] # A double click.
+        game = Game.add(title=title, about=_about(about), created_at=clock.now())
         Member.add(
             game=game.id,
             account=account.id,
@@ -57,6 +64,27 @@ def set_role(seat: Seat, member_id: int, role: str) -> None:
     _reseat(seat, member_id, role=a_role(role))
 
 
+def zones_to_fill(seat: Seat) -> dict[int, str]:
+    """The timezone of each member who has never opened the site, and so cannot set their own."""
+    seat.require_gm()
+    zones = {}
+    for member in seat.present:
+        account = Account.find(member.account_id)
+        if not (account and account.has_signed_in):
+            zones[member.id] = account.timezone if account else member.timezone or ""
+    return zones
+
+
+def set_zone(seat: Seat, member_id: int, typed: str) -> None:
+    if member_id not in zones_to_fill(seat):
+        raise Refusal("They have signed in, and set their own timezone.")
+    member, zone = Member.get_by_id(member_id), zone_named(typed)
+    with writing():
+        member.change(timezone=zone)
+        if account := Account.find(member.account_id):
+            account.change(timezone=zone)
+
+
 def remove(seat: Seat, member_id: int) -> None:
     """A GM removes anyone, and anyone may leave. Their posts stay."""
     if member_id != seat.person.id:
@@ -81,8 +109,12 @@ def _reseat(stale: Seat, member_id: int, **changes: object) -> None:
 
 def _carry_on(at: Visit, member: Member) -> None:
     """No fight is left waiting for someone who can no longer post."""
+    if member.id in at.scene.asked and not takes_part(member):
+        asked = {who: post for who, post in at.scene.asked.items() if who != member.id}
+        at.thread.change(scene=as_json(replace(at.scene, asked=asked)))
+        at = clocks_visit(at.thread)
     fight = at.scene.fight
-    if fight and fight.status == "running" and (member.left_at or member.role == SPECTATOR):
+    if fight and fight.status == "running" and not takes_part(member):
         theirs = [each.name for each in fight.still_in() if each.player == member.id]
         if theirs:
             submit_for_the_clock(at, "out", ", ".join(theirs))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from email.utils import getaddresses
 
 from pbp.notify import outbox
-from pbp.play import accounts, keys
+from pbp.play import accounts, addresses, keys
 from pbp.play.accounts import Newcomer
 from pbp.play.fields import a_name, an_email
 from pbp.play.games import a_role
-from pbp.play.seats import NotFound, Seat
+from pbp.play.seats import Forbidden, NotFound, Seat
 from pbp.rules.lengths import DAY
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import clean
@@ -60,6 +60,10 @@ class Arrival:
 
 def arriving_as(link: Link, signed_in: Account | None) -> Account | None:
     """The account that following this link would use. None if it would make one."""
+    if link.kind == "address":
+        if not signed_in or signed_in.id != link.account_id:
+            raise Forbidden("Sign in to the account that asked for this link, and open it again.")
+        return signed_in
     if link.kind == "invitation" and signed_in:
         return signed_in
     return accounts.account_at(link.email)
@@ -73,11 +77,24 @@ def follow(link: Link, signed_in: Account | None, newcomer: Newcomer) -> Arrival
         account = arriving_as(link, signed_in)
         account = account or accounts.create(newcomer, link.email, is_admin=link.kind == "admin")
         lost_password = account.email == link.email and accounts.prove_email(account, signed_in)
+        if link.kind == "address" and link.email:
+            addresses.add(account, link.email)
         if member:
             _take_seat(Member.get_by_id(member.id), account)
         return Arrival(
             account, f"/games/{member.game_id}" if member else link.leads_to, lost_password
         )
+
+
+def accept_by_mail(member: Member, proved_email: str) -> Account:
+    with game_lock(member.game_id):
+        account = accounts.account_at(proved_email)
+        account = account or accounts.create(
+            Newcomer(member.name, timezone=member.timezone or ""), proved_email
+        )
+        accounts.prove_email(account, signed_in=None)
+        _take_seat(Member.get_by_id(member.id), account)
+        return account
 
 
 def _take_seat(member: Member, account: Account) -> None:
@@ -88,7 +105,7 @@ def _take_seat(member: Member, account: Account) -> None:
             if not earlier.left_at:
                 raise Refusal(f"You are already in this game. This link is for {member.name}.")
             earlier.change(account=None)
-    member.change(account=account.id, name=account.name)
+    member.change(account=account.id, name=account.name, mail_stopped=bool(account.mail_stopped))
     Link.delete().where(Link.member == member.id).execute()
     for wait in Wait.select().where(Wait.member == member.id):
         outbox.tell([member], "turn", wait.thread)

@@ -14,10 +14,15 @@ from pbp.store.people import Account, Link, Session, Tally
 from pbp.store.prepared import first, prepared
 
 SessionKind = Literal["browser", "api"]
-LinkKind = Literal["sign_in", "invitation", "admin"]
+LinkKind = Literal["sign_in", "invitation", "address", "admin"]
 
 SESSION_LASTS = 365 * DAY
-LINK_LASTS: dict[LinkKind, int] = {"sign_in": HOUR, "invitation": 30 * DAY, "admin": 7 * DAY}
+LINK_LASTS: dict[LinkKind, int] = {
+    "sign_in": HOUR,
+    "address": DAY,
+    "invitation": 30 * DAY,
+    "admin": 7 * DAY,
+}
 
 
 class TooOften(Refusal):
@@ -35,6 +40,7 @@ def digest_of(secret: str) -> str:
 def open_session(account: Account, kind: SessionKind, label: str = "") -> str:
     secret, now = new_secret(), clock.now()
     with writing():
+        account.change(has_signed_in=True)
         Session.add(
             account=account.id,
             kind=kind,
@@ -78,7 +84,11 @@ def revoke(account: Account, session_id: int) -> None:
 
 
 def new_link(
-    kind: LinkKind, email: str | None = None, member_id: int | None = None, leads_to: str = "/"
+    kind: LinkKind,
+    email: str | None = None,
+    member_id: int | None = None,
+    account_id: int | None = None,
+    leads_to: str = "/",
 ) -> str:
     """The path of a new link. Give `email` only when the link is mailed there and nowhere else."""
     secret = new_secret()
@@ -88,6 +98,7 @@ def new_link(
             digest=digest_of(secret),
             email=email,
             member=member_id,
+            account=account_id,
             leads_to=leads_to,
             expires_at=clock.now() + LINK_LASTS[kind],
         )
@@ -99,16 +110,19 @@ def live_link(secret: str) -> Link | None:
 
 
 def count_try(what: str, most: int, within: int) -> None:
-    """Refuse once `what` has been tried too often, in any process."""
+    if (tally := tries(what, within)).count > most:
+        raise TooOften(f"That is too many tries. Wait {in_words(tally.expires_at - clock.now())}.")
+
+
+def tries(what: str, within: int) -> Tally:
+    """Count one more of something, in all processes together, for so many seconds."""
     digest, now = digest_of(what), clock.now()
     with writing():
         Tally.delete().where((Tally.digest == digest) & (Tally.expires_at <= now)).execute()
         Tally.insert(digest=digest, count=1, expires_at=now + within).on_conflict(
             conflict_target=[Tally.digest], update={Tally.count: Tally.count + 1}
         ).execute()
-        tally = Tally.get(Tally.digest == digest)
-    if tally.count > most:
-        raise TooOften(f"That is too many tries. Wait {in_words(tally.expires_at - now)}.")
+        return Tally.get(Tally.digest == digest)
 
 
 def forget_tries(what: str) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from pbp import clock
 from pbp.notify.news import spread_news
-from pbp.notify.waits import person_of, update_waits, wind
+from pbp.notify.waits import person_of, rewind, update_waits
 from pbp.play import characters
 from pbp.play.history import History
 from pbp.play.roll_log import log_draw
@@ -33,12 +33,19 @@ def locked(stale: Visit) -> Iterator[Visit]:
         yield visit(stale.thread.id, member.account_id if member else None)
 
 
-def submit(at: Visit, draft: Draft, seen: int | None = None, speaker: str | None = None) -> Post:
+def submit(
+    at: Visit,
+    draft: Draft,
+    seen: int | None = None,
+    speaker: str | None = None,
+    whisper_to: list[int] | None = None,
+) -> Post:
     """Post as the visitor, under the lock. A refusal is raised before anything is written."""
     at.seat.require_player()
     posting = Posting(
         at.scene, _cast(at, draft), History(at.thread.id), at.seat.person, at.thread.version + 1
     )
+    posting.whispered_to = whisper_to
     engine.check(posting, draft.segments, seen, speaker)
     return _apply(at, draft, posting)
 
@@ -83,7 +90,7 @@ def _apply(at: Visit, draft: Draft, posting: Posting) -> Post:
         thread=thread.id,
         number=posting.number,
         author=None if is_clock else posting.poster.id,
-        byline=_byline(posting),
+        byline=posting.byline,
         audience=None if posting.whispered_to is None else as_json(posting.whispered_to),
         draw=log_draw(thread, posting, dice.drawn) if dice.drawn else None,
         created_at=now,
@@ -105,14 +112,8 @@ def _apply(at: Visit, draft: Draft, posting: Posting) -> Post:
     return post
 
 
-def _byline(posting: Posting) -> str:
-    """Who it is written as. A secret line must not name its fighter here."""
-    named = [name for place, name in posting.actors.items() if place not in posting.secrets]
-    return posting.voice or listing(list(dict.fromkeys(named)))
-
-
 def _note_absence(member: Member, posting: Posting, now: int) -> None:
     day = posting.away_until
     member.change(away_until=clock.start_of(day, zone_of(member)) if day else None)
     for wait in Wait.select(Wait, Thread).join(Thread).where(Wait.member == member.id):
-        wind(wait, read_scene(wait.thread.scene), member, now)
+        rewind(wait, read_scene(wait.thread.scene), member, now)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from pbp import clock
 from pbp.play.fields import a_line
 from pbp.play.games import skill_list
+from pbp.play.keys import digest_of
 from pbp.play.roll_log import new_seed
 from pbp.play.seats import NotFound, Seat, Visit, visit
 from pbp.play.submitting import locked, submit
@@ -16,21 +17,22 @@ from pbp.store.threads import Thread
 from pbp.writing.parts import as_json, draft_of
 
 
-def start_story(seat: Seat, title: str, text: str) -> Thread:
+def start_story(seat: Seat, title: str, text: str, once: str = "") -> Thread:
     seat.require_player()
-    draft = draft_of(text)
+    draft, title = draft_of(text), a_line(title, "The title", 200)
     with game_lock(seat.game.id):
-        thread = _new_thread(seat, a_line(title, "The title", 200), "story", Scene())
-        submit(Visit(seat, thread), draft)
+        thread = _new_thread(seat, title, "story", Scene(), once and f"{once}:{text}")
+        if not thread.version:
+            submit(Visit(seat, thread), draft)
     return thread
 
 
-def set_up_fight(seat: Seat, setup: Setup) -> Thread:
+def set_up_fight(seat: Seat, setup: Setup, once: str = "") -> Thread:
     """A fight that only the GMs see until one of them posts /begin."""
     seat.require_gm()
     with game_lock(seat.game.id):
         _learn_skills(seat, setup)
-        return _new_thread(seat, setup.title, "setup", scene_for(setup))
+        return _new_thread(seat, setup.title, "setup", scene_for(setup), once and f"{once}:{setup}")
 
 
 def change_setup(stale: Visit, setup: Setup) -> None:
@@ -46,7 +48,8 @@ def change_setup(stale: Visit, setup: Setup) -> None:
 
 def begin(seat: Seat, thread_id: int) -> None:
     with locked(visit(thread_id, seat.member.account_id if seat.member else None)) as at:
-        submit(at, draft_of("/begin"))
+        if at.thread.status == "setup":
+            submit(at, draft_of("/begin"))
 
 
 def setup_of(at: Visit) -> Setup:
@@ -81,8 +84,11 @@ def change_beats(stale: Visit, scripts: list[Script], as_of: tuple[int, int]) ->
         at.thread.change(scene=as_json(scene))
 
 
-def _new_thread(seat: Seat, title: str, status: str, scene: Scene) -> Thread:
-    return Thread.add(
+def _new_thread(seat: Seat, title: str, status: str, scene: Scene, request: str) -> Thread:
+    origin = digest_of(f"{seat.person.id}:{title}:{request}") if request else None
+    made = origin and Thread.get_or_none((Thread.game == seat.game.id) & (Thread.origin == origin))
+    return made or Thread.add(
+        origin=origin,
         game=seat.game.id,
         title=title,
         status=status,

@@ -28,6 +28,7 @@ class Shown:
     void: bool
     edited: bool
     deleted: bool
+    by_mail: bool
     is_own: bool
 
     @property
@@ -66,6 +67,7 @@ def shown(visit: Visit, post: Post) -> Shown:
         bool(post.void),
         post.edited_at is not None,
         bool(post.deleted),
+        bool(post.by_mail),
         is_own,
     )
 
@@ -73,7 +75,12 @@ def shown(visit: Visit, post: Post) -> Shown:
 def sees_post(seat: Seat, post: Post) -> bool:
     if post.audience is None or seat.is_gm:
         return True
-    return seat.person.id == post.author_id or seat.person.id in _audience(post)
+    return seat.person.id in circle_of(post)
+
+
+def circle_of(whisper: Post) -> list[int]:
+    """Its writer, and those whom it was whispered to."""
+    return sorted({whisper.author_id or 0, *_audience(whisper)})
 
 
 def sees_secret(visit: Visit, secret: Secret, is_own: bool) -> bool:

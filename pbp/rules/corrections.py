@@ -138,12 +138,10 @@ def _rotation(posting: Posting, value: str) -> str:
 
 
 def _status(posting: Posting, value: str) -> str:
-    fight, words = posting.fight, value.split(" ")
+    fight = posting.fight
     statuses = ["fresh", *(name for name, _ in fight.pool_rules.ladder)]
-    cuts = [cut for cut in range(1, len(words)) if names_that_fit(" ".join(words[cut:]), statuses)]
-    cut = cuts[0] if cuts else len(words) - 1
-    name = pick(" ".join(words[:cut]), fight.names, "fighter")
-    rung = statuses.index(pick(" ".join(words[cut:]), statuses, "status"))
+    name, status = _two_names(value, (fight.names, "fighter"), (statuses, "status"))
+    rung = statuses.index(status)
     set_standing(posting, name, is_in=rung < track_of(fight.pool_rules).top, rung=rung)
     return f"{name} is {statuses[rung]}."
 
@@ -160,6 +158,36 @@ def _xp(posting: Posting, value: str) -> str:
     name = pick(typed, [each.name for each in fight.fighters if not each.npc], "PC")
     posting.set_fight(xp={each: n for each, n in (fight.xp | {name: xp}).items() if n})
     return f"{name} gets {xp} XP from this fight."
+
+
+def _player(posting: Posting, value: str) -> str:
+    fight, people = posting.fight, {person.name: person.id for person in posting.cast.people}
+    name, person = _two_names(
+        value,
+        ([each.name for each in fight.fighters if not each.npc], "PC"),
+        (list(people), "person"),
+    )
+    fighters = (
+        replace(each, player=people[person]) if each.name == name else each
+        for each in fight.fighters
+    )
+    posting.set_setup(fighter=tuple(fighters))
+    return f"{person} plays {name}."
+
+
+def _two_names(
+    value: str, first: tuple[list[str], str], second: tuple[list[str], str]
+) -> tuple[str, str]:
+    """Two names with only a space between, though either may hold spaces of its own."""
+    words = value.split(" ")[:40]
+    pairs = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words) + 1)]
+    fitting = (
+        pair
+        for pair in pairs
+        if names_that_fit(pair[0], first[0]) and names_that_fit(pair[1], second[0])
+    )
+    one, other = next(fitting, pairs[max(0, len(pairs) - 2)])
+    return pick(one, *first), pick(other, *second)
 
 
 def _deadline(posting: Posting, value: str) -> str:
@@ -199,6 +227,7 @@ _CORRECTIONS = {
     ),
     "status": Correction("NAME STATUS", lambda fight: fight.pool, _status),
     "xp": Correction("[NAME] N", lambda fight: True, _xp),
+    "player": Correction("PC PERSON", lambda fight: True, _player),
     "deadline": Correction("48h|none", lambda fight: True, _deadline),
     "lateness": Correction("remind|skip", lambda fight: True, _lateness),
     "difficulty": Correction("N", lambda fight: True, _difficulty),

@@ -5,8 +5,10 @@ from msgspec.structs import replace
 from pbp.rules.declarations import Segment
 from pbp.rules.posting import PersonMove, Posting
 from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter
+from pbp.rules.soundness import checked
 from pbp.rules.state import Duel, Fight, Pool, Result, Step, Wheel
-from pbp.rules.words import listing, pick
+from pbp.rules.words import name_key, pick
 
 
 def begun(fight: Fight) -> Fight:
@@ -24,14 +26,28 @@ def begun(fight: Fight) -> Fight:
 
 
 def _begin(posting: Posting, segment: Segment) -> None:
-    seated = {person.id for person in posting.cast.people}
-    if empty := [
-        each.name for each in posting.fight.fighters if not each.npc and each.player not in seated
-    ]:
-        raise Refusal(f"Nobody plays {listing(empty)} yet. Choose a player in the set-up first.")
+    sheets = {name_key(sheet.name): sheet for sheet in posting.cast.characters}
+    fighters = tuple(
+        _with_sheet(each, sheets.get(name_key(each.name))) for each in posting.fight.fighters
+    )
+    if fighters != posting.fight.fighters:
+        posting.set_fight(setup=checked(replace(posting.fight.setup, fighter=fighters)))
     posting.set_scene(fight=begun(posting.fight))
     posting.changes("duel", "round", "turn")
     posting.tell("The fight begins.")
+
+
+def _with_sheet(fighter: Fighter, sheet: Fighter | None) -> Fighter:
+    """A fighter whose sheet was left empty in the set-up brings the one that the game has."""
+    if not sheet or sheet.npc != fighter.npc or not fighter.is_blank:
+        return fighter
+    return replace(
+        fighter,
+        advantages=sheet.advantages,
+        weaknesses=sheet.weaknesses,
+        skills=sheet.skills,
+        pool=sheet.pool,
+    )
 
 
 def _undo(posting: Posting, segment: Segment) -> None:

@@ -39,7 +39,7 @@ def check(
     """Apply every declaration in order, or refuse. `seen` is the last post that its writer saw."""
     before = posting.scene
     try:
-        _check_company(before, segments)
+        _check_company(before, segments, is_whisper=posting.whispered_to is not None)
         _check_fresh(before, segments, seen)
         if before.fight:
             posting.step = Step(before.fight, before.head)
@@ -47,6 +47,8 @@ def check(
             talk.speak_as(posting, speaker)
         for posting.place, segment in enumerate(segments):
             _declare(posting, segment)
+        if posting.moves:
+            _check_players(posting)
         if posting.dice_needed > MOST_DICE:
             raise Refusal(
                 f"This post rolls {posting.dice_needed:,} dice, and the limit is {MOST_DICE:,}."
@@ -78,14 +80,18 @@ def _is_move(scene: Scene, segment: Segment) -> bool:
     return segment.verb in MOVES or segment.verb in talk.GM_ONLY
 
 
-def _check_company(scene: Scene, segments: list[Segment]) -> None:
+def _check_company(scene: Scene, segments: list[Segment], is_whisper: bool) -> None:
     """Refuse declarations that cannot share a post."""
     verbs = [segment.verb for segment in segments]
     moves = [segment.verb for segment in segments if _is_move(scene, segment)]
     rolls = sum(len(each.rolls) + (each.verb in ("roll", "blind", "check")) for each in segments)
-    if "whisper" in verbs and (
-        public := [*moves, *(verb for verb in verbs if verb in _FOR_ALL_TO_SEE)]
-    ):
+    public = [*moves, *(verb for verb in verbs if verb in _FOR_ALL_TO_SEE)]
+    if public and is_whisper:
+        raise Refusal(
+            f"A reply to a whisper is whispered too, and everyone must see /{public[0]}. Send it "
+            "as a reply to one of the thread’s other mails."
+        )
+    if public and "whisper" in verbs:
         raise Refusal(
             f"Everyone must see /{public[0]}, so it cannot be whispered. Post it by itself."
         )
@@ -102,6 +108,17 @@ def _check_company(scene: Scene, segments: list[Segment]) -> None:
                 raise Refusal(
                     f"The tags {quoted(line)} are cut off from their gamble. Put them on its line."
                 )
+
+
+def _check_players(posting: Posting) -> None:
+    """No post may leave the fight waiting on a PC whom nobody can post for."""
+    fight, seated = posting.fight, {person.id for person in posting.cast.people}
+    adrift = [each.name for each in fight.still_in() if not each.npc and each.player not in seated]
+    if adrift and fight.status == "running":
+        raise Refusal(
+            f"That would leave {listing(adrift)} in the fight with no player. Add a line like "
+            f"“/correct player {adrift[0]} PERSON” or “/out {adrift[0]}”."
+        )
 
 
 def _check_fresh(scene: Scene, segments: list[Segment], seen: int | None) -> None:

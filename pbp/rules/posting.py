@@ -27,6 +27,7 @@ from pbp.rules.state import (
     Wheel,
 )
 from pbp.rules.value import Value
+from pbp.rules.words import listing
 
 
 class Past(Protocol):
@@ -82,6 +83,7 @@ class Posting:
     away_until: date | None = None
     is_back: bool = False
     step: Step | None = None
+    skipped: list[Fighter] = field(default_factory=list)
     opened: list[Place] = field(default_factory=list)
     voids: dict[int, bool] = field(default_factory=dict)
     """Earlier posts that are now taken back (True), or stand again (False)."""
@@ -112,6 +114,12 @@ class Posting:
         if any(isinstance(event, Rolled) and event.blind for event in self.events):
             return "blind"
         return None if self.whispered_to is None else "whisper"
+
+    @property
+    def byline(self) -> str:
+        """Who it is written as. A secret line must not name its fighter here."""
+        named = [name for place, name in self.actors.items() if place not in self.secrets]
+        return self.voice or listing(list(dict.fromkeys(named)))
 
     @property
     def here(self) -> Place:

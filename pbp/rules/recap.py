@@ -2,10 +2,13 @@
 
 from pbp.rules.duel.standing import meter_in_words
 from pbp.rules.ending import result_in_words
+from pbp.rules.pool.defences import defence_of
+from pbp.rules.setup import Fighter
 from pbp.rules.state import Fight, Wheel
 from pbp.rules.summary import summary
 from pbp.rules.turns import duties, duties_in_words
-from pbp.rules.words import listing
+from pbp.rules.wheel.grid import TAILS_A_SECOND, square_name
+from pbp.rules.words import counted, listing
 
 
 def recap(fight: Fight) -> list[str]:
@@ -42,3 +45,30 @@ def recap(fight: Fight) -> list[str]:
 def wheel_in_words(wheel: Wheel) -> str:
     name = f"The Wheel ({wheel.anchor})" if wheel.anchor else "The Wheel"
     return f"{name}: Turn {wheel.turn}, with {wheel.filled} of {wheel.segments} segments filled."
+
+
+def rules_in_brief(fight: Fight) -> list[str]:
+    """What someone who cannot see the board needs in order to choose a move."""
+    lines = []
+    if fight.pool:
+        rules = fight.pool_rules
+        ladder = listing([f"{name} ({need})" for name, need in rules.ladder])
+        lines.append(f"{defence_of(rules).explained} The ladder: {ladder}.")
+    if grid := fight.wheel_rules.grid:
+        last = square_name((grid.size[0] - 1, grid.size[1] - 1))
+        lines.append(f"The grid runs from A1 to {last}, at {counted(grid.tails, 'tail')} a square.")
+        terrain = {"Slow": grid.slow, "Blocked": grid.blocked, "Opposed": grid.opposed}
+        lines += [f"{kind}: {' '.join(squares)}" for kind, squares in terrain.items() if squares]
+        if seconds := fight.wheel_rules.seconds:
+            lines.append(f"A fighter covers {seconds * TAILS_A_SECOND} tails a Turn.")
+    return lines
+
+
+def sheet_in_words(fighter: Fighter) -> list[str]:
+    traits = {
+        "Advantages": [str(advantage) for advantage in fighter.advantages],
+        "Weaknesses": list(fighter.weaknesses),
+        "Skills": [f"{skill} {dice}" for skill, dice in fighter.skills.items()],
+    }
+    listed = [f"{what}: {'; '.join(items)}." for what, items in traits.items() if items]
+    return [f"{fighter.name}, with a pool of {fighter.pool}d6.", *listed]

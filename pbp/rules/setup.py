@@ -10,6 +10,7 @@ MOST_FIGHTERS = 50
 WIDEST_RANGE = 50
 WIDEST_GRID = 52
 MOST_DICE_IN_POOL = 10
+USUAL_POOL = 3
 MOST_TEXT = 10_000
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
@@ -27,6 +28,9 @@ class Advantage(Value, frozen=True):
     name: Line
     power: Annotated[int, Meta(ge=1, le=3)] = 1
 
+    def __str__(self) -> str:
+        return f"{self.name} (power {self.power})" if self.power > 1 else self.name
+
 
 class Fighter(Value, frozen=True):
     name: Name
@@ -34,7 +38,7 @@ class Fighter(Value, frozen=True):
     npc: bool = False
     advantages: Annotated[tuple[Advantage, ...], Meta(max_length=50)] = ()
     weaknesses: Annotated[tuple[Line, ...], Meta(max_length=50)] = ()
-    pool: DiceCount = 3
+    pool: DiceCount = USUAL_POOL
     tactic: int | str | None = None
     target: Name | None = None
     skills: Annotated[dict[Name, DiceCount], Meta(max_length=200)] = {}
@@ -42,6 +46,10 @@ class Fighter(Value, frozen=True):
     timezone: Name | None = None
     player: int | None = None
     """The person who runs a PC. It is never part of a fight file."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.advantages or self.weaknesses or self.skills) and self.pool == USUAL_POOL
 
 
 class Side(Value, frozen=True):

@@ -32,6 +32,7 @@ def _skip(posting: Posting, segment: Segment) -> None:
         owed = [duty for duty in owed if duty.owed != "ruling"]
     if idle := [name for name in names if all(duty.name != name for duty in owed)]:
         raise Refusal(f"{idle[0]} owes nothing that can be skipped.")
+    posting.skipped += [duty.fighter for duty in owed if duty.fighter]
     for duty in owed:
         if duty.owed not in _DUEL_DUTIES:
             _skip_own_move(posting, duty, quietly=sum(each.name == duty.name for each in owed) > 1)

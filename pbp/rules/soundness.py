@@ -173,8 +173,8 @@ def _tactic(pool: PoolRules | None, tactic: int | str | None) -> int | str | Non
     defence = defence_of(pool)
     if "guard" in defence.keywords:
         return _known(re.sub("[ _]", "-", str(tactic).strip()), list(HELD_BACK), "tactic")
-    if defence.parries and isinstance(tactic, str) and fold(tactic) == "reckless":
-        return defence.aims[0]
+    if isinstance(tactic, str) and fold(tactic) == "reckless":  # A bare attack, in any defence.
+        return "reckless"
     if tactic not in defence.aims:
         aims = listing(defence.aims, "or")
         raise Refusal(

@@ -100,6 +100,7 @@ def _people_named(posting: Posting, typed: str) -> list[int]:
     named += [
         (name, {p.id for p in people if p.runs(each)}) for name, each in characters(posting).items()
     ]
+    named = [(name, ids) for name, ids in named if name_key(name) != name_key(GM)]
     for name, ids in [*named, (GM, {person.id for person in people if person.is_gm})]:
         if runners.setdefault(whole_name(name, runners) or name, ids) != ids:
             runners[whole_name(name, runners) or name] = set()
@@ -118,6 +119,8 @@ def _names_of(posting: Posting, ids: list[int]) -> str:
 
 
 def _whisper(posting: Posting, segment: Segment) -> None:
+    if posting.scene.fight and posting.fight.status == "setup":
+        raise Refusal("Players cannot see this thread until the fight begins. Whisper after that.")
     posting.whispered_to = sorted(
         {*(posting.whispered_to or ()), *_people_named(posting, segment.line)}
     )

@@ -30,6 +30,10 @@ class Account(Row):
     timezone = TextField(default="UTC")
     password_hash = TextField(null=True)
     is_admin = BooleanField(default=False)
+    has_signed_in = BooleanField(default=False)
+    """Until then they play by mail alone, and their GMs may set their timezone."""
+    mail_stopped = TextField(null=True)
+    """Why no notices are sent to their address."""
     created_at = BigIntegerField()
 
 
@@ -63,7 +67,11 @@ class Member(Row):
     account_id: int | None
     name = TextField()
     role = TextField()
-    invited_email = TextField(null=True)
+    invited_email = TextField(null=True, index=True)
+    timezone = TextField(null=True)
+    """The GM's word, for an account that is made by replying to the invitation."""
+    wants_mail = BooleanField(default=True)
+    mail_stopped = BooleanField(default=False)
     away_until = BigIntegerField(null=True)
     left_at = BigIntegerField(null=True)
 
@@ -80,7 +88,7 @@ class Character(Row):
 
 
 class Link(Row):
-    """A link that works once: to sign in, to take a seat or to become the first admin."""
+    """A link that works once: to sign in, take a seat, add an address or become the admin."""
 
     kind = TextField()
     digest = TextField(unique=True)
@@ -88,6 +96,8 @@ class Link(Row):
     """The address that it was mailed to, which using it proves."""
     member = ForeignKeyField(Member, null=True, on_delete="CASCADE")
     member_id: int | None
+    account = ForeignKeyField(Account, null=True, on_delete="CASCADE", index=False)
+    account_id: int | None
     leads_to = TextField(default="/")
     expires_at = BigIntegerField(index=True)
 

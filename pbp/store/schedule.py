@@ -2,7 +2,7 @@
 
 from peewee import BigIntegerField, ForeignKeyField, IntegerField, ModelSelect, TextField
 
-from pbp.store.people import Member
+from pbp.store.people import Account, Member
 from pbp.store.prepared import Row, prepared
 from pbp.store.threads import InThread, Thread
 
@@ -49,7 +49,9 @@ class Notice(Row):
 
     kind = TextField()
     email = TextField(null=True)
-    """For a sign-in link. Other notices go to their member."""
+    """For a link or an answer. Other notices go to their account's or invitation's address."""
+    account = ForeignKeyField(Account, null=True, on_delete="CASCADE")
+    account_id: int | None
     member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
     member_id: int | None
     thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
@@ -61,6 +63,11 @@ class Notice(Row):
     """Null once it has been given up on."""
     attempts = IntegerField(default=0)
     failure = TextField(null=True)
+
+
+@prepared
+def bookmarks_of(thread_id: int, member_id: int) -> "ModelSelect[Bookmark]":
+    return Bookmark.select().where((Bookmark.thread == thread_id) & (Bookmark.member == member_id))
 
 
 @prepared

@@ -1,28 +1,45 @@
 """Facts about the site as a whole, and clearing away what has expired."""
 
+import secrets
+
 from pbp import clock
 from pbp.settings import Settings
 from pbp.store.database import writing
+from pbp.store.mail import Received, Sent
 from pbp.store.people import Link, Session, SiteValue, Tally
 from pbp.store.threads import Receipt
 
 
-def remember_address(url: str) -> None:
-    """So that a worker on its own can build links without being told the address."""
+def site_value(name: str) -> str | None:
+    row = SiteValue.get_or_none(SiteValue.name == name)
+    return row.value if row else None
+
+
+def set_site_value(name: str, value: str) -> None:
     with writing():
-        SiteValue.insert(name="address", value=url).on_conflict(
+        SiteValue.insert(name=name, value=value).on_conflict(
             conflict_target=[SiteValue.name], preserve=[SiteValue.value]
         ).execute()
 
 
+def remember_address(url: str) -> None:
+    """So that a worker on its own can build links without being told the address."""
+    set_site_value("address", url)
+
+
 def site_address(settings: Settings) -> str:
-    if settings.base_url:
-        return settings.base_url
-    served = SiteValue.get_or_none(SiteValue.name == "address")
-    return served.value if served else "http://127.0.0.1:8000"
+    return settings.base_url or site_value("address") or "http://127.0.0.1:8000"
+
+
+def site_id() -> str:
+    """Tells this site's conversations from another's in a mail program."""
+    if not (known := site_value("id")):
+        with writing():
+            SiteValue.insert(name="id", value=secrets.token_hex(6)).on_conflict_ignore().execute()
+    return known or site_value("id") or ""
 
 
 def sweep() -> None:
-    for table in (Session, Link, Tally, Receipt):
+    for table in (Session, Link, Tally, Receipt, Sent, Received):
         with writing():
             table.delete().where(table.expires_at < clock.now()).execute()

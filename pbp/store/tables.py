@@ -1,5 +1,6 @@
 """Every table. A test holds these and the migrations to the same schema."""
 
+from pbp.store.mail import Alias, Received, ReplyKey, Sent
 from pbp.store.people import Account, Character, Game, Link, Member, Session, SiteValue, Tally
 from pbp.store.schedule import Bookmark, Notice, Wait
 from pbp.store.threads import Award, Draw, Post, Receipt, Record, Revision, Thread
@@ -8,4 +9,5 @@ TABLES = [
     *(SiteValue, Account, Session, Game, Member, Character, Link, Tally),
     *(Thread, Post, Record, Revision, Draw, Receipt, Award),
     *(Wait, Bookmark, Notice),
+    *(Alias, Sent, ReplyKey, Received),
 ]

@@ -26,6 +26,8 @@ class Thread(Row):
     seed = TextField()
     """The next draw's secret, in hex."""
     updated_at = BigIntegerField()
+    origin = TextField(null=True)
+    """A digest of the request that made it, so that a double click makes one."""
     scene = TextField()
     """A Scene, as JSON."""
 
@@ -49,6 +51,7 @@ class Post(InThread):
     draw = IntegerField(null=True)
     void = BooleanField(default=False)
     created_at = BigIntegerField()
+    by_mail = BooleanField(default=False)
     edited_at = BigIntegerField(null=True)
     deleted = BooleanField(default=False)
     parts = TextField()

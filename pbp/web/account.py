@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, g
 
-from pbp.play import accounts, keys
+from pbp.play import accounts, addresses, keys
 from pbp.play.fields import a_line
 from pbp.rules.refusal import Refusal
 from pbp.rules.zones import all_zones
@@ -12,12 +12,11 @@ from pbp.web import visitor
 from pbp.web.pages import field, go_to, page, refused
 
 routes = Blueprint("account", __name__, url_prefix="/account")
-_PAGE = "account/settings.html"
 
 
 @routes.get("")
 def settings() -> Response:
-    return page(_PAGE, **_values())
+    return settings_page()
 
 
 @routes.post("")
@@ -26,7 +25,7 @@ def save() -> Response:
     try:
         accounts.update(account, field("name"), field("timezone"))
     except Refusal as refusal:
-        return refused(_PAGE, refusal, **_values())
+        return settings_page(refusal)
     return go_to("/account?said=saved")
 
 
@@ -36,7 +35,7 @@ def set_password() -> Response:
     try:
         accounts.set_password(account, field("password"), keep_session=g.secret)
     except Refusal as refusal:
-        return refused(_PAGE, refusal, **_values())
+        return settings_page(refusal)
     return go_to("/account?said=password")
 
 
@@ -44,7 +43,7 @@ def set_password() -> Response:
 def new_token() -> Response:
     label = a_line(field("label") or "API token", "The token’s name", 60)
     token = keys.open_session(visitor.signed_in(), "api", label)
-    return page(_PAGE, **_values(token))
+    return settings_page(new_token=token)
 
 
 @routes.post("/tokens/<id:token_id>/revoke")
@@ -53,6 +52,12 @@ def revoke_token(token_id: int) -> Response:
     return go_to("/account#tokens")
 
 
-def _values(new_token: str | None = None) -> dict[str, Any]:
-    tokens = keys.api_tokens(visitor.signed_in())
-    return {"tokens": tokens, "zones": all_zones().values(), "new_token": new_token}
+def settings_page(refusal: Refusal | None = None, new_token: str | None = None) -> Response:
+    account, template = visitor.signed_in(), "account/settings.html"
+    values: dict[str, Any] = {
+        "tokens": keys.api_tokens(account),
+        "aliases": addresses.aliases_of(account),
+        "zones": all_zones().values(),
+        "new_token": new_token,
+    }
+    return refused(template, refusal, **values) if refusal else page(template, **values)

@@ -7,6 +7,7 @@ from flask import Flask, Response, request
 from werkzeug.routing import IntegerConverter
 
 from pbp.folders import TEMPLATES
+from pbp.play.keys import new_secret
 from pbp.settings import Settings
 from pbp.store.database import db
 from pbp.web import (
@@ -15,6 +16,7 @@ from pbp.web import (
     demo,
     errors,
     games,
+    mail,
     posts,
     preparing,
     signing_in,
@@ -54,7 +56,8 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_options = OPTIONS
     app.jinja_env.filters |= FILTERS
     app.jinja_env.globals["static"] = {file.name: _static_url(file) for file in _STATIC.iterdir()}
-    for module in (site, signing_in, account, games, preparing, threads, posts, api):
+    app.jinja_env.globals["new_secret"] = new_secret
+    for module in (site, signing_in, account, mail, games, preparing, threads, posts, api):
         app.register_blueprint(module.routes)
     if settings.demo:
         app.register_blueprint(demo.routes)

@@ -66,7 +66,7 @@ def _board(
         status = f"{result_in_words(fight.result)} {status}"
     values = _HELPERS | {
         "fight": fight,
-        "person": person,
+        "mine": [each for each in fight.fighters if person.runs(each)],
         "names": named,
         "awaited": turns.waiting_on(fight),
         "open_sheets": [each.name for each in fight.fighters if sees_sheet(person, each)],

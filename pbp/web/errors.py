@@ -1,7 +1,7 @@
 """Answering a request that cannot be met, as a page or as JSON."""
 
 import logging
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import peewee
 from flask import Flask, Response, request
@@ -52,10 +52,30 @@ def _refusal(refusal: Refusal) -> Response:
     needs_sign_in = (
         isinstance(refusal, NotSignedIn | NotFound | Forbidden) and not visitor.account()
     )
-    if needs_sign_in and not visitor.is_api():
-        here = request.full_path.rstrip("?") if request.method == "GET" else "/"
-        return go_to(f"/sign-in?next={quote(here)}")
+    if visitor.is_api():
+        return _answer(status_of(refusal), str(refusal))
+    if request.method == "POST" and (needs_sign_in or isinstance(refusal, ExpiredForm)):
+        return _unsent_form()
+    if needs_sign_in:
+        return go_to(f"/sign-in?next={quote(request.full_path.rstrip('?'))}")
     return _answer(status_of(refusal), str(refusal))
+
+
+def _unsent_form() -> Response:
+    """Keeps a form that outlived its session. One from another site is not offered for sending."""
+    is_ours = urlsplit(request.origin or "").netloc in (
+        request.host,
+        urlsplit(visitor.settings().base_url).netloc,
+    )
+    fields = {
+        name: value
+        for name, value in request.form.items()
+        if name not in ("csrf_token", "password")
+    }
+    status = 400 if visitor.account() else 401
+    return page(
+        "account/unsent.html", status, fields=fields if is_ours else {}, kept=fields.get("text", "")
+    )
 
 
 def _http_error(error: HTTPException) -> Response:

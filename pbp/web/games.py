@@ -6,6 +6,7 @@ from pbp.play import characters, games, invitations, overview, threads
 from pbp.play.seats import Seat
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import name_key
+from pbp.rules.zones import all_zones
 from pbp.store.people import Member
 from pbp.store.site import site_address
 from pbp.web import visitor
@@ -89,6 +90,12 @@ def set_role(game_id: int, member_id: int) -> Response:
     return go_to(f"/games/{game_id}?said=saved")
 
 
+@routes.post("/<id:game_id>/people/<id:member_id>/timezone")
+def set_zone(game_id: int, member_id: int) -> Response:
+    games.set_zone(my_seat(game_id), member_id, field("timezone"))
+    return go_to(f"/games/{game_id}/people?said=saved")
+
+
 @routes.post("/<id:game_id>/people/<id:member_id>/remove")
 def remove(game_id: int, member_id: int) -> Response:
     seat = my_seat(game_id)
@@ -103,7 +110,7 @@ def new_thread(game_id: int) -> Response:
     if request.method != "POST":
         return page("games/new_thread.html", seat=seat)
     try:
-        thread = threads.start_story(seat, field("title"), field("text"))
+        thread = threads.start_story(seat, field("title"), field("text"), field("once"))
     except Refusal as refusal:
         return refused("games/new_thread.html", refusal, seat=seat)
     return go_to(f"/threads/{thread.id}")
@@ -140,6 +147,8 @@ def _people_page(seat: Seat, linked: list[Member], status: int = 200, **values: 
         status,
         seat=seat,
         links=links,
+        zones_to_fill=games.zones_to_fill(seat),
+        zones=all_zones().values(),
         sends_mail=bool(settings.smtp_url),
         **values,
     )

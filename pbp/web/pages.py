@@ -13,6 +13,7 @@ from pbp.web import visitor
 # Said after a redirect. Named in the address, so that no link can put words of its own on a page.
 _SAID = {
     "saved": "Saved.",
+    "address": "A link to confirm that address is on its way to it.",
     "password": "Your password is set, and your other browsers are signed out.",
     "proved": (
         "Your email address is now confirmed. For safety, the password chosen before that was "

@@ -27,7 +27,9 @@ def new_fight(game_id: int) -> Response:
     seat = my_seat(game_id)
     seat.require_gm()
     if request.method == "POST":
-        return _submitted(seat, None, lambda setup: threads.set_up_fight(seat, setup).id)
+        return _submitted(
+            seat, None, lambda setup: threads.set_up_fight(seat, setup, field("once")).id
+        )
     if (name := request.args.get("preset")) in presets.NAMED:
         return _form_page(seat, None, setup_form.fields_of(presets.preset(seat, name)))
     return page("setup/start.html", seat=seat, presets=presets.NAMED)
@@ -89,7 +91,9 @@ def beats(thread_id: int) -> Response:
         except Refusal as refusal:
             error = str(refusal)
     values = {"spent": spent, "past": past, "wheels": setup_form.wheels_in(form), "error": error}
-    return page("setup/beats.html", 422 if error else 200, at=at, form=form, **values)
+    return page(
+        "setup/beats.html", 422 if error else 200, at=at, form=form, action=request.path, **values
+    )
 
 
 @routes.post("/games/<id:game_id>/forecast")

@@ -23,6 +23,7 @@ from pbp.rules.shapes import fitted
 from pbp.rules.soundness import checked
 from pbp.rules.state import scene_for
 from pbp.rules.words import MINUS, name_key, quoted
+from pbp.web.pages import number_in
 from pbp.web.sheet_form import Form, fields_of_sheet, given, items_in, numbered_in, sheet_from
 
 MOST_BEATS, MOST_WHEELS = 8, 21
@@ -100,19 +101,25 @@ def scripts_from(form: Form) -> list[Script]:
 
 def _teams(form: Form) -> tuple[dict[str, Side], list[Fighter]]:
     sides: dict[str, Side] = {}
-    fighters = []
+    fighters: list[tuple[int, Fighter]] = []
     for side, rows in layout_of(form).items():
         prefixes = [f"s{side}f{row}-" for row in rows]
         filled = ("name", "advantages", "weaknesses", "skills")
-        team = [sheet_from(form, prefix) for prefix in prefixes if given(form, prefix, filled)]
+        prefixes = [prefix for prefix in prefixes if given(form, prefix, filled)]
+        team = [sheet_from(form, prefix) for prefix in prefixes]
         if not team:
             continue
         name = form.get(f"s{side}-name", "").strip() or team[0].name
         if name_key(name) in map(name_key, sides):
             raise Refusal(f"Two sides are called {quoted(name)}. Give each its own name.")
         sides[name] = Side(form.get(f"s{side}-stakes", ""), f"s{side}-lethal" in form)
-        fighters += [replace(fighter, side=name) for fighter in team]
-    return sides, fighters
+        # A file may interleave its sides, and the order of the fighters is the order of the dice.
+        for prefix, fighter in zip(prefixes, team, strict=True):
+            order = number_in(form.get(f"{prefix}order")) or max(
+                (n for n, _ in fighters), default=0
+            )
+            fighters.append((order, replace(fighter, side=name)))
+    return sides, [fighter for _, fighter in sorted(fighters, key=lambda each: each[0])]
 
 
 def _duel(form: Form, control: str | None) -> dict[str, object]:
@@ -195,6 +202,7 @@ def fields_of(setup: Setup) -> dict[str, str]:
         }
         for row, fighter in enumerate(team):
             values |= fields_of_sheet(fighter, f"s{number}f{row}-")
+            values[f"s{number}f{row}-order"] = setup.fighter.index(fighter) + 1
     filled = {
         name: str(value)
         for name, value in values.items()

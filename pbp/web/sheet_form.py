@@ -58,13 +58,9 @@ def sheet_from(form: Form, prefix: str) -> Fighter:
 
 
 def fields_of_sheet(sheet: Fighter, prefix: str) -> dict[str, str]:
-    advantages = (
-        each.name + (f" (power {each.power})" if each.power > 1 else "")
-        for each in sheet.advantages
-    )
     fields = {name: str(getattr(sheet, name) or "") for name in _PLAIN_FIELDS} | {
         "player": NPC if sheet.npc else str(sheet.player or ""),
-        "advantages": "\n".join(advantages),
+        "advantages": "\n".join(map(str, sheet.advantages)),
         "weaknesses": "\n".join(sheet.weaknesses),
         "skills": ", ".join(f"{skill} {dice}" for skill, dice in sheet.skills.items()),
     }

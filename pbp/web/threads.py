@@ -60,9 +60,10 @@ def _clocks(at: Visit) -> dict[tuple[bool, int], list[str]]:
     """Who is awaited, grouped by whether they are away and until when they have."""
     clocks: dict[tuple[bool, int], list[str]] = {}
     for wait in waits_in(at.thread.id):
-        if until := wait.wake_at if wait.stopped_at else wait.due_at:
-            name = "You" if wait.member_id == at.seat.person.id else at.seat.names[wait.member_id]
-            clocks.setdefault((bool(wait.stopped_at), until), []).append(name)
+        member = next(each for each in at.seat.members if each.id == wait.member_id)
+        until = member.away_until if wait.stopped_at else wait.due_at
+        if until and not at.scene.pause:
+            clocks.setdefault((bool(wait.stopped_at), until // 60 * 60), []).append(member.name)
     return clocks
 
 

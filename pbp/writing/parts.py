@@ -67,8 +67,7 @@ def drafted(segments: list[Segment]) -> Draft:
 def parts_of(draft: Draft, posting: Posting) -> list[Part]:
     """The segments in their places, and then what they made happen."""
     parts = []
-    # With one speaker the byline names them, and each declaration need not.
-    has_several_speakers = len(set(posting.actors.values())) > 1 or posting.voice or posting.secrets
+    heading = posting.byline or posting.poster.name
     for place, (segment, html) in enumerate(zip(draft.segments, draft.html, strict=True)):
         rolls = (posting.inline_totals[place, n] for n in range(len(segment.rolls)))
         totals = tuple(", ".join(map(str, repeats)) for repeats in rolls)
@@ -76,7 +75,7 @@ def parts_of(draft: Draft, posting: Posting) -> list[Part]:
         html = with_totals(segment, html, totals)
         if segment.declares:
             html = _macros().declaration(
-                segment.verb, actor if has_several_speakers else "", Markup(html)
+                segment.verb, "" if actor == heading else actor, Markup(html)
             )
         parts.append(Part(segment.verb, segment.source, str(html), secret, place, totals))
     for event in posting.events:

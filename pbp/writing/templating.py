@@ -14,8 +14,6 @@ from pbp.writing.prose import render
 OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
 FILTERS: dict[str, Any] = {
     "prose": lambda text: Markup(render(text)),
-    # In plain text, the mark keeps a writer's lines apart from the results that follow them.
-    "quoted_lines": lambda text: "\n".join(f"| {line}".rstrip() for line in text.split("\n")),
     "stamp": clock.stamp,
     "appointment": clock.appointment,
     "length_in_words": lengths.in_words,

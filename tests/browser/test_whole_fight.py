@@ -102,11 +102,11 @@ def test_five_friends_play_a_duel_under_a_wheel(tmp_path, smtp, browser_of, look
         start_a_game(gm, line_with("admin", server).split()[-1], look)
         pages = {name: browser_of(zone) for name, zone in FRIENDS.items()}
         for name, page in pages.items():
-            page.goto(link_in(smtp.wait_for(address(name), "invited")))
+            page.goto(link_in(smtp.wait_for(address(name), "invites you")))
             press(page, "Join the game")
         set_up_the_fight(gm, look)
 
-        notice = smtp.wait_for(address("Ben"), "Your move")
+        notice = smtp.wait_for(address("Ben"), "a gamble from you")
         assert "I alone am tied to the mast." in text_of(notice)
         assert re.search(r"Your deadline: .* JST", text_of(notice))
         assert "temple roof" not in notice.as_string()
@@ -134,7 +134,7 @@ def test_five_friends_play_a_duel_under_a_wheel(tmp_path, smtp, browser_of, look
         expect(page.locator(".told-result")).to_contain_text("Victory for")
         expect(page.get_by_text("It clips the temple roof.")).to_be_visible()
         look(page, "fight-over")
-        eventually(lambda: sum("is over" in each["Subject"] for each in smtp.messages) == 4)
+        eventually(lambda: sum("is over" in text_of(each) for each in smtp.messages) == 4)
 
         ben.goto(thread_url)
         ben.get_by_role("link", name="Roll log").click()

@@ -45,7 +45,7 @@ def test_a_mailed_link_survives_a_scanner_works_once_and_leads_back(site):
     _, mira, _ = site.fight(DUEL)
     phone = site.stranger()
     phone.get("/threads/1/rolls").submit("Email me a link", email=" MIRA@example.test ")
-    link = link_in(mira.mail()[-1])
+    link = link_in(mira.mail()[0])
     site.stranger().get(link)
     assert phone.get(link).submit("csrf_token").path == "/threads/1/rolls"
     assert site.stranger().get(link).status == 410
@@ -54,7 +54,7 @@ def test_a_mailed_link_survives_a_scanner_works_once_and_leads_back(site):
 def test_a_sign_in_link_expires(site, later):
     _, mira, _ = site.fight(DUEL)
     site.stranger().get("/sign-in").submit("Email me a link", email=mira.email)
-    link = link_in(mira.mail()[-1])
+    link = link_in(mira.mail()[0])
     later(1.1)
     assert site.stranger().get(link).status == 410
 
@@ -65,7 +65,7 @@ def test_links_in_mail_ignore_the_requests_host(site):
     action, form = visitor.get("/sign-in").form("Email me a link")
     visitor.client.set_cookie("pbp", visitor.client.get_cookie("pbp").value, domain="evil.test")
     visitor.client.post(action, data=form | {"email": mira.email}, headers={"Host": "evil.test"})
-    assert link_in(mira.mail()[-1]).startswith("http://localhost/links/")
+    assert link_in(mira.mail()[0]).startswith("http://localhost/links/")
 
 
 @pytest.mark.parametrize("elsewhere", ["//evil.test", "https://evil.test", "/\\evil.test"])

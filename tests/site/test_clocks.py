@@ -163,3 +163,16 @@ def test_one_bad_address_does_not_hold_up_the_rest(site, later):
     site.smtp.refusals = {}
     later(1)
     assert (len(mira.mail()), len(kiko.mail())) == (0, 1)
+
+
+def test_a_rotating_move_opens_at_once_when_its_holder_goes_away(site):
+    gm, mira, *_ = site.fight(TEAM)
+    mira.post("/away until in 10 days")
+    site.tick()
+    assert gm.fight()["waiting_on"] == ["Mira", "Kiko"]
+
+
+def test_someone_who_is_skipped_is_told(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.post("/skip Mira")
+    assert openings(mira) == ["Play has gone on without your move."]

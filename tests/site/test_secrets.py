@@ -177,7 +177,8 @@ def test_hostile_text_stays_text_everywhere(site):
     hostile = "<x-bad>'\\\"><x-bad>"
     gm, mira, _ = site.fight(
         f'title = "{hostile}"\n[duel]\n[wheel]\nanchor = "{hostile}"\n[wheel.grid]\nsize = [2, 2]\n'
-        f'[[fighter]]\nname = "A{hostile}"\nat = "A1"\nadvantages = ["{hostile}"]\n[[fighter]]\nname = "B"'
+        f'[[fighter]]\nname = "A{hostile}"\nat = "A1"\nadvantages = ["{hostile}"]\n'
+        '[[fighter]]\nname = "B"'
     )
     gm.get("/games/1/settings").submit("title", title=hostile, about=hostile)
     mira.get("/account").submit("name", name=hostile)
@@ -191,3 +192,12 @@ def test_hostile_text_stays_text_everywhere(site):
     assert not any(
         "<x-bad>" in each.get_body(("html",)).get_content() for each in site.smtp.messages
     )
+
+
+def test_the_rest_of_a_post_does_not_hint_that_it_holds_a_prepared_fact(site):
+    gm, mira, ruel = site.fight(DUEL)
+    for text in ("/fact I am faster.", "/fact I am faster.\n/then And stronger."):
+        mira.post(text)
+        gm.post("/undo")
+    plain, with_secret = ruel.posts()[1::2]
+    assert (plain["html"], plain["text"]) == (with_secret["html"], with_secret["text"])

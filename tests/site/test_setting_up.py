@@ -69,6 +69,7 @@ tactic = 9
 target = "Mira"
 [[fighter]]
 name = "Dog"
+side = "Mira"
 npc = true
 """
 
@@ -176,3 +177,66 @@ def test_a_latecomer_joins_with_their_own_sheet(site):
     ana.get("/games/1/characters/new").submit("name", name="Zoë", skills="Lore 4")
     gm.post("/in zoe side Mira")
     assert "Zoë checked Lore: 4d6" in ana.post("/check Lore")["events"][0]
+
+
+def test_beginning_takes_a_sheet_from_the_game_and_never_overwrites_one(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.get(f"{NEW}?preset=quick-duel").submit("Save, and begin later", title="Later")
+    mira.get("/games/1/characters/1").submit("name", advantages="A new sword")
+    gm.post("/begin", thread=2)
+    assert "A new sword" in mira.get("/threads/2").text
+    gm.get(f"{NEW}?preset=quick-duel").submit(
+        "Begin the fight", {"s0f0-player": "npc", "s0f0-advantages": "Claws"}, title="The double"
+    )
+    assert "A new sword" in mira.get("/games/1").text
+
+
+@pytest.mark.parametrize("defence", ["spare", "reserve", "parry", "advantage"])
+def test_the_brawl_plays_under_any_defence(site, defence):
+    gm, mira, ruel = site.fight(DUEL)
+    gm.get(f"{NEW}?preset=brawl").submit("Begin the fight", title="Dawn", defence=defence)
+    assert (
+        mira.write(
+            mira.get("/threads/2").soup.select_one(".composer .quiet code").text, thread=2
+        ).problem
+        is None
+    )
+    assert ruel.post("/guard", thread=2)["fight"]["pool"]["round"] == 2
+
+
+def test_a_double_click_makes_one_fight_one_thread_and_one_game(site):
+    gm, _, _ = site.fight(DUEL)
+    for path, button in (
+        (f"{NEW}?preset=brawl", "Begin the fight"),
+        ("/games/1/threads/new", "title"),
+        ("/games/new", "title"),
+    ):
+        form = gm.get(path)
+        first, second = (form.submit(button, title="Dawn", text="[[d20]]") for _ in range(2))
+        assert first.path == second.path != form.path
+    assert [len(gm.posts(thread)) for thread in (2, 3)] == [1, 1]
+
+
+def test_a_form_that_outlives_its_session_can_be_sent_again_unless_another_site_made_it(site):
+    gm, _, _ = site.fight(DUEL)
+    form = gm.get("/games/1/threads/new")
+    gm.get("/account").submit("Sign out")
+    kept = form.submit("title", title="Dawn", text="A long story.")
+    gm.sign_in_by_link()
+    kept.submit("Send it again").submit("Send it again")
+    assert gm.posts(2)[0]["text"] == "A long story."
+    assert (
+        "Send it again"
+        not in gm.send("/games/1/settings", {"public": "on"}, origin="https://evil.test").text
+    )
+
+
+def test_a_pc_whose_player_has_left_comes_back_only_with_a_new_one(site):
+    gm, _, _, bayani = site.fight(WHEEL)
+    gm.post("/ask Bayani")
+    bayani.get("/games/1").submit("Leave A game to try")
+    assert "a reply from" not in gm.get("/threads/1").soup.find(id="write").text
+    assert all("no player" in gm.write(text).problem for text in ("/undo", "/in Bayani"))
+    ana = site.guest(gm, "Ana Lee")
+    gm.post("/in Bayani\n/correct player Bayani Ana Lee")
+    assert ana.post("/pass")["fight"]["waiting_on"] == ["Mira", "Kiko"]

@@ -94,8 +94,11 @@ class Visitor:
             self.client.get(path.removeprefix(self.site.settings.base_url), follow_redirects=True),
         )
 
-    def send(self, path, values):
-        return Page(self, self.client.post(path, data=values, follow_redirects=True))
+    def send(self, path, values, origin="http://localhost"):
+        return Page(
+            self,
+            self.client.post(path, data=values, headers={"Origin": origin}, follow_redirects=True),
+        )
 
     def write(self, text, thread=1, **more):
         return self.get(f"/threads/{thread}").submit("text", text=text, **more)
@@ -128,7 +131,7 @@ class Visitor:
 
     def sign_in_by_link(self):
         self.get("/sign-in").submit("Email me a link", email=self.email)
-        return self.get(link_in(self.mail()[-1])).submit("csrf_token")
+        return self.get(link_in(self.mail()[0])).submit("csrf_token")
 
     def make_token(self):
         self.token = self.get("/account").submit("label").soup.select_one("[readonly]")["value"]

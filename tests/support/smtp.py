@@ -61,5 +61,5 @@ class MailServer:
     def to(self, address):
         return [message for message in self.messages if message["To"] == address]
 
-    def wait_for(self, address, subject):
-        return eventually(lambda: [m for m in self.to(address) if subject in m["Subject"]])[-1]
+    def wait_for(self, address, words):
+        return eventually(lambda: [m for m in self.to(address) if words in text_of(m)])[-1]

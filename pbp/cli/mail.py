@@ -1,0 +1,78 @@
+"""`pbp mail`: replies coming in."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from pbp.cli.running import opened_site
+from pbp.mail import MOST_BYTES
+from pbp.rules.refusal import Refusal
+
+TRY_AGAIN = 75
+"""EX_TEMPFAIL: a mail server keeps the message, and delivers it again later."""
+
+
+@click.group()
+def mail() -> None:
+    """Take in replies to notices."""
+
+
+@mail.command()
+def receive() -> int:
+    """Take one raw email on standard input, from a mail server's pipe."""
+    from pbp.mail import receiving
+    from pbp.settings import read_settings
+
+    raw = sys.stdin.buffer.read(MOST_BYTES + 1)
+    while sys.stdin.buffer.read(1024 * 1024):  # The server counts a closed pipe as a failure.
+        pass
+    # Postfix and Exim put the envelope's recipient, which holds the key, in the environment.
+    recipients = [os.environ.get(name, "") for name in ("ORIGINAL_RECIPIENT", "RECIPIENT")]
+    try:
+        settings = read_settings()
+        with opened_site(settings):
+            receiving.receive(raw, settings, recipients)
+    except Exception as error:  # Any other status would bounce a player's writing for our fault.
+        click.echo(f"pbp: {' '.join(str(error).split()) or type(error).__name__}", err=True)
+        return TRY_AGAIN
+    return 0
+
+
+@mail.command()
+@click.argument("message", type=click.Path(path_type=Path))
+def read(message: Path) -> None:
+    """Print what would be made of a message, changing nothing."""
+    from pbp.mail.reading.message import read_message
+
+    with message.open("rb") as file:
+        raw = file.read(MOST_BYTES + 1)
+    if len(raw) > MOST_BYTES:
+        raise Refusal(f"{message} is over 25 MB, and would be refused.")
+    incoming = read_message(raw)
+    click.echo(json.dumps({"kind": incoming.kind, "text": incoming.text}))
+
+
+@mail.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=2424, show_default=True, type=click.IntRange(0, 65535))
+@click.option(
+    "--socket", type=click.Path(path_type=Path), help="A Unix socket, in place of a port."
+)
+def lmtp(host: str, port: int, socket: Path | None) -> None:
+    """Take replies from a mail server over LMTP."""
+    import asyncio
+
+    from pbp.mail.lmtp import listen
+    from pbp.settings import log_to_stderr, read_settings
+
+    log_to_stderr()
+    settings = read_settings()
+    with opened_site(settings):
+        asyncio.run(
+            listen(
+                settings, socket or (host, port), lambda where: click.echo(f"LMTP is at {where}")
+            )
+        )

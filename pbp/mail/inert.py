@@ -1,0 +1,39 @@
+"""Keeping our own mail from acting, should a mail program quote it back with no `>`.
+
+Lines get wrapped anywhere, so no word may start a declaration, wherever it stands in its line.
+"""
+
+import re
+
+from pbp.mail.reading.marks import END_MARK, TOP_MARK
+from pbp.play.visibility import Shown
+from pbp.rules.verbs import VERBS
+
+_SLASH = re.compile(r"(?<![^\s>;`\u200b-\u200f\u2060])/(?=[^\S\n]*+[^\W\d_]|<)")
+_ROLL = re.compile(r"\[\[([^][]{1,400}+)\]\]")
+_MARKS = re.compile("|".join(re.escape(mark.strip("[]")) for mark in (TOP_MARK, END_MARK)), re.I)
+_VERB = re.compile(r"^[^/]*/[^\W\d_]+:?")
+
+
+def inert(text: str) -> str:
+    """Works on plain text and on HTML alike."""
+    text = _ROLL.sub(r"[\1]", _SLASH.sub(r"\\/", text))
+    # A player who types one of our marks must not end the notice early.
+    return _MARKS.sub(lambda mark: mark[0].replace("_", " "), re.sub(r"\[(?=\[)", "[ ", text))
+
+
+def retold(post: Shown) -> str:
+    """A post's text with "Gamble:" for "/gamble", behind a bar that sets it apart from results."""
+    texts = [
+        _VERB.sub(f"{part.kind.capitalize()}:", part.text, count=1).removesuffix(":")
+        if part.kind in VERBS
+        else part.text.strip("\n")
+        for part in post.parts
+        if part.kind in VERBS or part.is_prose
+    ]
+    return "\n".join(f"| {line}".rstrip() for line in "\n\n".join(texts).splitlines())
+
+
+def as_quote(text: str) -> str:
+    """A writer's own text, to the letter, in the one form in which it cannot act."""
+    return "\n".join(f"> {_MARKS.sub('', line)}".rstrip() for line in text.split("\n"))

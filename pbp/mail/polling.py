@@ -1,0 +1,94 @@
+"""Fetching replies from an IMAP mailbox."""
+
+import imaplib
+import logging
+import re
+import ssl
+from urllib.parse import unquote, urlsplit
+
+import peewee
+
+from pbp.mail import MOST_BYTES
+from pbp.mail.receiving import receive
+from pbp.play.keys import digest_of
+from pbp.settings import IMAP_PORTS, Settings
+from pbp.store.site import set_site_value, site_value
+
+log = logging.getLogger(__name__)
+TIMEOUT = 30
+
+
+class MailboxTrouble(OSError):
+    pass
+
+
+def poll_mailbox(settings: Settings) -> None:
+    if not settings.imap_url:
+        return
+    try:
+        with _connection(settings.imap_url) as imap:
+            _fetch_new(imap, settings)
+    except (OSError, imaplib.IMAP4.error, UnicodeError) as error:
+        raise MailboxTrouble(f"The mailbox of PBP_IMAP_URL cannot be read: {error}") from None
+
+
+def _connection(imap_url: str) -> imaplib.IMAP4:
+    url = urlsplit(imap_url)
+    host, port = url.hostname or "", url.port or IMAP_PORTS[url.scheme]
+    if url.scheme == "imaps":
+        return imaplib.IMAP4_SSL(
+            host, port, ssl_context=ssl.create_default_context(), timeout=TIMEOUT
+        )
+    return imaplib.IMAP4(host, port, timeout=TIMEOUT)
+
+
+def _fetch_new(imap: imaplib.IMAP4, settings: Settings) -> None:
+    """We keep our own place, so a host who reads the mailbox too makes us miss nothing."""
+    url = urlsplit(settings.imap_url)
+    if url.scheme == "imap+starttls":
+        imap.starttls(ssl.create_default_context())
+    imap.login(unquote(url.username or ""), unquote(url.password or ""))
+    folder = unquote(url.path.strip("/")) or "INBOX"
+    _checked(imap.select(f'"{folder}"'))
+    validity = imap.response("UIDVALIDITY")[1][0]
+    newest = int(imap.response("UIDNEXT")[1][0] or 1) - 1
+    place = "imap:" + digest_of(f"{url.hostname}/{url.username}/{folder}/{validity!r}")[:16]
+    done = site_value(place)
+    wanted = f"UID {int(done) + 1}:*" if done else "UNSEEN"
+    # "n:*" also matches the last message when its number is below n.
+    uids = sorted(
+        uid
+        for uid in map(int, _checked(imap.uid("SEARCH", wanted)).split())
+        if uid > int(done or 0)
+    )
+    for uid in uids:
+        _take(imap, str(uid), settings)
+        if done:
+            set_site_value(place, str(uid))
+    if not done:
+        set_site_value(place, str(max([newest, *uids])))
+
+
+def _take(imap: imaplib.IMAP4, uid: str, settings: Settings) -> None:
+    size = re.search(rb"RFC822\.SIZE ([0-9]+)", _checked(imap.uid("FETCH", uid, "(RFC822.SIZE)")))
+    is_too_large = bool(size and int(size[1]) > MOST_BYTES)
+    raw = _checked(imap.uid("FETCH", uid, f"(BODY.PEEK[{'HEADER' if is_too_large else ''}])"))
+    try:
+        receive(raw, settings, is_too_large=is_too_large)
+    except (peewee.OperationalError, peewee.InterfaceError):
+        raise
+    except Exception:
+        # It must not block the mail behind it. It stays unread, and flagged for the host.
+        log.exception("Message %s of the mailbox could not be dealt with", uid)
+        imap.uid("STORE", uid, "+FLAGS", r"(\Flagged)")
+    else:
+        imap.uid("STORE", uid, "+FLAGS", r"(\Seen)")
+
+
+def _checked(response: tuple[str, list[object]] | tuple[str, list[bytes | None]]) -> bytes:
+    """A command's data: the literal if there is one, else its lines."""
+    status, data = response
+    lines = b" ".join(each for each in data if isinstance(each, bytes))
+    if status != "OK":
+        raise imaplib.IMAP4.error(lines.decode(errors="replace"))
+    return next((each[1] for each in data if isinstance(each, tuple)), lines)

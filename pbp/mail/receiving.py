@@ -1,0 +1,144 @@
+"""One message coming in, by pipe, IMAP or LMTP: who it is from, and what it is for."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from email.parser import BytesHeaderParser
+
+import peewee
+
+from pbp import clock
+from pbp.mail import MOST_BYTES, replies, reply_keys
+from pbp.mail.reading.message import Incoming, read_message
+from pbp.mail.replies import Reply
+from pbp.play import accounts, addresses
+from pbp.play.fields import an_email
+from pbp.play.keys import digest_of
+from pbp.rules.lengths import DAY
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import clean, shortened
+from pbp.settings import Settings
+from pbp.store.database import writing
+from pbp.store.mail import Received, ReplyKey, Sent
+from pbp.store.people import Account, Member, game_lock
+
+_HEAD_BYTES = 256 * 1024
+_STRANGERS_REMEMBERED_FOR = 30 * DAY
+_DMARC_FAILED = re.compile(r"\bdmarc=fail\b", re.I)
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    message: Incoming
+    raw: bytes
+    key: ReplyKey | None
+    sent: Sent | None
+    digest: str
+
+
+def receive(
+    raw: bytes, settings: Settings, recipients: Sequence[str] = (), is_too_large: bool = False
+) -> None:
+    """Post it, answer it or drop it. If this raises, nothing was done: try it again."""
+    is_too_large = is_too_large or len(raw) > MOST_BYTES
+    head = re.split(rb"\r?\n\r?\n", raw[:_HEAD_BYTES], maxsplit=1)[0] + b"\n\n"
+    envelope = read_message(head)
+    recipients = [each.lower() for each in (*recipients, *envelope.recipients)]
+    key = reply_keys.key_in(recipients)
+    sent = Sent.find(key.sent_id) if key else reply_keys.sent_among(envelope.references)
+    key = key or (next(iter(reply_keys.keys_of(sent)), None) if sent else None)
+    message = envelope if is_too_large else read_message(raw, sent.text if sent else "")
+    headers = BytesHeaderParser().parsebytes(head)
+    # Servers add headers on the way, so the same message is not always the same bytes.
+    sameness = (
+        message.sender,
+        message.message_id,
+        str(headers["Date"]),
+        message.text,
+        *message.bounced_ids,
+    )
+    parcel = _Parcel(
+        message, head if is_too_large else raw, key, sent, digest_of("\0".join(sameness))
+    )
+    # Only the topmost of these is our own server's word.
+    is_forged = bool(_DMARC_FAILED.search(str(headers["Authentication-Results"])))
+    try:
+        if message.kind == "bounce":
+            _take_bounce(parcel)
+        elif (
+            message.kind == "reply" and not is_forged and (key or _is_for_us(recipients, settings))
+        ):
+            _take_reply(parcel, is_too_large)
+    except peewee.IntegrityError:
+        if not _is_known(parcel):  # Otherwise another process took it at the same moment.
+            raise
+
+
+def _is_for_us(recipients: list[str], settings: Settings) -> bool:
+    return settings.reply_address in (re.sub(r"\+[^@]*", "", each) for each in recipients)
+
+
+def _is_known(parcel: _Parcel) -> bool:
+    return bool(Received.select().where(Received.digest == parcel.digest).exists())
+
+
+def _take_bounce(parcel: _Parcel) -> None:
+    """Only a bounce that names one of our mails counts, or anyone could stop another's mail."""
+    sent = reply_keys.sent_among(parcel.message.bounced_ids) or parcel.sent
+    if not sent or not parcel.message.failed:
+        return
+    with writing():
+        if not _is_known(parcel):
+            _keep(parcel, None)
+            is_permanent = any(is_permanent for _, is_permanent in parcel.message.failed)
+            addresses.note_bounce(sent.email, "mail to it came back undelivered", is_permanent)
+
+
+def _take_reply(parcel: _Parcel, is_too_large: bool) -> None:
+    sender = _address_of(parcel.message)
+    member = Member.find(parcel.key.member_id) if parcel.key else None
+    if not sender or not (parcel.key or accounts.account_at(sender)):
+        return  # An answer would go to whomever a spammer had named.
+    account = _owner(parcel, sender, member)
+    reply = Reply(parcel.message, sender, account, parcel.key, parcel.sent, member, is_too_large)
+    act = replies.prepared(reply)
+    with game_lock(member.game_id) if member else writing():
+        if not _is_known(parcel):
+            record = _keep(parcel, account)
+            outcome, post = act()
+            record.change(
+                outcome=outcome,
+                post=post,
+                thread=parcel.key.thread_id if parcel.key and account else None,
+            )
+
+
+def _address_of(message: Incoming) -> str | None:
+    with suppress(Refusal):
+        return an_email(message.sender)
+    return None
+
+
+def _owner(parcel: _Parcel, sender: str, member: Member | None) -> Account | None:
+    """The account that the key is for, if this is one of its addresses."""
+    if not parcel.sent or not parcel.key:
+        return accounts.account_at(sender)
+    account = Account.find(parcel.sent.account_id or (member.account_id if member else None))
+    return account if account and addresses.is_theirs(account, sender) else None
+
+
+def _keep(parcel: _Parcel, account: Account | None) -> Received:
+    now = clock.now()
+    if not (account and parcel.key):
+        return Received.add(
+            digest=parcel.digest, received_at=now, expires_at=now + _STRANGERS_REMEMBERED_FOR
+        )
+    subject = shortened(clean(parcel.message.subject), 200)
+    return Received.add(
+        digest=parcel.digest,
+        received_at=now,
+        account=account.id,
+        subject=subject,
+        original=parcel.raw,
+    )

@@ -1,0 +1,114 @@
+"""One thread's part of a mail: enough to play from, with the site never opened."""
+
+from dataclasses import dataclass, field
+
+from pbp.mail.openings import Reader
+from pbp.play import characters, visibility
+from pbp.play.seats import NotFound, Visit, visit
+from pbp.play.visibility import Shown
+from pbp.rules.duel.tags import tags_of
+from pbp.rules.moves import Option, options
+from pbp.rules.pool.rounds import order_in_words
+from pbp.rules.recap import recap, rules_in_brief, sheet_in_words
+from pbp.store.prepared import first
+from pbp.store.schedule import bookmarks_of, waits_in
+
+MOST_POSTS = 100
+MOST_CHARACTERS = 150_000
+
+
+@dataclass
+class Section:
+    at: Visit
+    openings: list[str]
+    posts: list[Shown]
+    has_earlier: bool = False
+    whisper: int | None = None
+    """Set when the section is this one whispered post, and a reply to it is whispered too."""
+    due_at: int | None = None
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    """Lines under their headings."""
+    owed: list[Option] = field(default_factory=list)
+    others: list[Option] = field(default_factory=list)
+    reply_to: str = ""
+
+
+def reader_of(thread_id: int, account_id: int) -> Reader | None:
+    """None if the thread is no longer theirs to hear of."""
+    try:
+        at = visit(thread_id, account_id)
+    except NotFound:
+        return None
+    if not at.seat.member:
+        return None
+    bookmark = first(bookmarks_of(thread_id, at.seat.member.id))
+    waits = {wait.member_id: wait for wait in waits_in(thread_id)}
+    return Reader(at, bookmark.told if bookmark else 0, waits)
+
+
+def whisper_section(reader: Reader, openings: list[str], number: int) -> Section:
+    return Section(
+        reader.at, openings, visibility.shown_between(reader.at, number, number), whisper=number
+    )
+
+
+def section(
+    reader: Reader, openings: list[str], since: int | None = None, with_sheet: bool = False
+) -> Section:
+    at = reader.at
+    told = reader.told if since is None else min(since, reader.told)
+    start = max(told + 1, at.thread.version - MOST_POSTS + 1)
+    # Whispers travel alone, so that no reply meant for one can be posted for all to see.
+    posts = [
+        post
+        for post in visibility.shown_between(at, start, at.thread.version)
+        if post.parts and post.whispered_to is None
+    ]
+    fitting = _latest_that_fit(posts)
+    possible = options(at.scene, at.seat.person) if at.seat.may_post else []
+    return Section(
+        at,
+        openings,
+        fitting,
+        has_earlier=start > told + 1 or len(fitting) < len(posts),
+        due_at=reader.wait.due_at if reader.wait else None,
+        lists={
+            heading: lines for heading, lines in _lists(at, possible, with_sheet).items() if lines
+        },
+        owed=[option for option in possible if option.owed],
+        others=[option for option in possible if not option.owed],
+    )
+
+
+def _latest_that_fit(posts: list[Shown]) -> list[Shown]:
+    size = 0
+    for count, post in enumerate(reversed(posts)):
+        size += len(post.text)
+        if size > MOST_CHARACTERS:
+            return posts[len(posts) - count :]
+    return posts
+
+
+def _lists(at: Visit, possible: list[Option], with_sheet: bool) -> dict[str, list[str]]:
+    fight, me = at.scene.fight, at.seat.person
+    unanswered, beat = visibility.for_the_gm(at)
+    secrets = [f"{fact.by}’s prepared fact: {fact.text}" for fact in visibility.prepared_facts(at)]
+    secrets += [
+        f"Sealed orders: {name} {order_in_words(order)}."
+        for name, order in visibility.own_orders(at).items()
+    ]
+    secrets += [f"Your answer is followed by this beat: {beat}"] if beat else []
+    cast = (fight.fighters if fight else characters.known_to(at.seat)) if with_sheet else ()
+    rules = rules_in_brief(fight) if fight and fight.status == "running" else []
+    if fight and any(each.owed and each.verb in ("gamble", "allow") for each in possible):
+        tags = " ".join(tags_of(fight.duel_rules))
+        rules.append(f"A gamble’s chance is 5 in 10, and each tag moves it by 1: {tags}")
+    return {
+        "Where it stands": recap(fight) if fight else [],
+        "Your sheet": [line for each in cast if me.runs(each) for line in sheet_in_words(each)],
+        "Not for everyone": secrets,
+        "Not yet answered by the world": [
+            f"{each.by} (#{each.post}): {each.text}" for each in unanswered[-12:]
+        ],
+        "The rules in brief": rules if with_sheet or any(each.owed for each in possible) else [],
+    }

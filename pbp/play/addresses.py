@@ -1,0 +1,115 @@
+"""A person's addresses, and whether mail goes to them."""
+
+from pbp import clock
+from pbp.notify import outbox
+from pbp.play import keys
+from pbp.play.accounts import account_at
+from pbp.play.fields import an_email
+from pbp.play.seats import NotFound, Seat
+from pbp.rules.lengths import DAY, HOUR
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import clean, shortened
+from pbp.store.database import writing
+from pbp.store.mail import Alias, ReplyKey, Sent
+from pbp.store.people import Account, Member
+from pbp.store.schedule import Wait
+
+MOST_ALIASES = 10
+MOST_BOUNCES, BOUNCES_COUNT_FOR = 3, 30 * DAY
+
+
+def aliases_of(account: Account) -> list[Alias]:
+    return list(Alias.select().where(Alias.account == account.id).order_by(Alias.email))
+
+
+def is_theirs(account: Account, email: str) -> bool:
+    return email == account.email or email in [alias.email for alias in aliases_of(account)]
+
+
+def ask_to_add(account: Account, typed: str) -> None:
+    email = an_email(typed)
+    if is_theirs(account, email):
+        raise Refusal(f"{email} is already one of your addresses.")
+    if len(aliases_of(account)) >= MOST_ALIASES:
+        raise Refusal(f"An account has at most {MOST_ALIASES} other addresses.")
+    keys.count_try(f"address:{account.id}", most=5, within=HOUR)
+    with writing():
+        outbox.send_address_link(email, account.id)
+
+
+def add(account: Account, proved_email: str) -> None:
+    if not is_theirs(account, proved_email):
+        Alias.add(account=account.id, email=proved_email)
+
+
+def remove(account: Account, alias_id: int) -> None:
+    with writing():
+        _alias(account, alias_id).remove()
+
+
+def make_main(account: Account, alias_id: int) -> None:
+    with writing():
+        alias = _alias(account, alias_id)
+        email = alias.email
+        if account_at(email):
+            raise Refusal(f"{email} is the main address of another account.")
+        if account.email_proved:
+            alias.change(email=account.email)
+        else:
+            alias.remove()
+        account.change(email=email, email_proved=True)
+        start_mail(account)
+
+
+def note_bounce(email: str, reason: str, is_permanent: bool) -> None:
+    """Stop mail to an address that is dead, or that keeps bouncing."""
+    if not is_permanent and keys.tries(f"bounce:{email}", BOUNCES_COUNT_FOR).count < MOST_BOUNCES:
+        return
+    reason, account = shortened(clean(reason), 200), account_at(email)
+    seats = Member.account.is_null() & (Member.invited_email == email)
+    with writing():
+        if account:
+            account.change(mail_stopped=reason)
+            seats |= Member.account == account.id
+        Member.update(mail_stopped=True).where(seats).execute()
+
+
+def start_mail(account: Account) -> None:
+    """Try the address again, beginning with whatever is waiting on its owner."""
+    with writing():
+        was_stopped = account.mail_stopped
+        account.change(mail_stopped=None)
+        Member.update(mail_stopped=False).where(Member.account == account.id).execute()
+        keys.forget_tries(f"bounce:{account.email}")
+        for wait in (
+            Wait.select().join(Member).where(Member.account == account.id) if was_stopped else ()
+        ):
+            outbox.tell([wait.member], "reminder", wait.thread, str(wait.since_post))
+
+
+def choose_mail(seat: Seat, is_wanted: bool) -> None:
+    if not seat.member:
+        raise NotFound
+    with writing():
+        seat.member.change(wants_mail=is_wanted)
+
+
+def seats_mailed(unsubscribe_secret: str) -> list[Member]:
+    """The seats that the mail with this unsubscribe link was about."""
+    is_that_mail = (Sent.unsubscribe_digest == keys.digest_of(unsubscribe_secret)) & (
+        Sent.expires_at > clock.now()
+    )
+    return list(Member.select().join(ReplyKey).join(Sent).where(is_that_mail).distinct())
+
+
+def unsubscribe(members: list[Member]) -> None:
+    with writing():
+        for member in members:
+            member.change(wants_mail=False)
+
+
+def _alias(account: Account, alias_id: int) -> Alias:
+    alias = Alias.find(alias_id)
+    if not alias or alias.account_id != account.id:
+        raise NotFound
+    return alias

@@ -1,0 +1,28 @@
+"""The emails that a person has sent us. Only their sender sees them."""
+
+from pbp.play.seats import NotFound
+from pbp.store.mail import Received
+from pbp.store.people import Account
+
+ON_A_PAGE = 50
+
+
+def listed(account: Account, before: int | None) -> list[Received]:
+    rows = Received.select(Received.id, Received.subject, Received.outcome, Received.received_at)
+    rows = rows.where(Received.account == account.id)
+    if before:
+        rows = rows.where(Received.id < before)
+    return list(rows.order_by(Received.id.desc()).limit(ON_A_PAGE))
+
+
+def one(account: Account, received_id: int) -> Received:
+    received = Received.find(received_id)
+    if not received or received.account_id != account.id:
+        raise NotFound
+    return received
+
+
+def of_post(account: Account, thread_id: int, number: int) -> int | None:
+    made_it = (Received.thread == thread_id) & (Received.post == number)
+    found = Received.select(Received.id).where(made_it, Received.account == account.id).first()
+    return found.id if found else None

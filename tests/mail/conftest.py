@@ -1,0 +1,19 @@
+import pytest
+from support.replying import REPLY_ADDRESS
+
+from pbp.mail.receiving import receive
+from pbp.store.database import connected
+
+
+@pytest.fixture
+def reply_address():
+    return REPLY_ADDRESS
+
+
+@pytest.fixture
+def deliver(site):
+    def take(message):
+        with connected():
+            receive(bytes(message), site.settings)
+
+    return take

@@ -1,0 +1,81 @@
+"""A real IMAP server: Dovecot 2.3, run from a temporary folder."""
+
+import grp
+import imaplib
+import os
+import pwd
+import shutil
+import socket
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from support.smtp import eventually, free_port
+
+DOVECOT = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin")
+CONFIGURATION = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = {folder}/log
+protocols = imap
+listen = 127.0.0.1
+ssl = no
+disable_plaintext_auth = no
+auth_failure_delay = 0
+first_valid_uid = 1
+mail_location = maildir:{folder}/mail
+default_login_user = {user}
+default_internal_user = {user}
+default_internal_group = {group}
+passdb {{
+  driver = static
+  args = password=p@ss/word
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}
+}}
+service anvil {{
+  chroot =
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+}}
+"""
+
+
+class Mailbox:
+    def __init__(self, port):
+        self.port = port
+        self.url = f"imap://table%40pbp.example.test:p%40ss%2Fword@127.0.0.1:{port}"
+
+    def is_up(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def deliver(self, message, flags=None):
+        with imaplib.IMAP4("127.0.0.1", self.port) as imap:
+            imap.login("table@pbp.example.test", "p@ss/word")
+            assert imap.append("INBOX", flags, None, bytes(message))[0] == "OK"
+
+
+@contextmanager
+def dovecot():
+    owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        mailbox, file = Mailbox(free_port()), Path(folder, "dovecot.conf")
+        os.chown(folder, owner.pw_uid, owner.pw_gid)
+        group = grp.getgrgid(owner.pw_gid).gr_name
+        file.write_text(
+            CONFIGURATION.format(folder=folder, port=mailbox.port, user=owner.pw_name, group=group)
+        )
+        with subprocess.Popen([DOVECOT, "-F", "-c", file]) as server:
+            try:
+                eventually(mailbox.is_up)
+                yield mailbox
+            finally:
+                server.terminate()
