@@ -196,6 +196,20 @@ def test_an_endless_text_is_whole_but_cannot_act():
     assert new_writing("/pass\n" * 250_000) == "\n".join(["> /pass"] * 250_000)
 
 
+def test_an_earlier_reply_from_another_program_is_known_by_its_year():
+    body = f"New.\n\nAm 03.01.2027 um 11:30 schrieb Ada:\n/fact old\n\n{QUOTINGS['outlook']}"
+    assert new_writing(body) == "New."
+
+
+def test_a_move_typed_under_our_heading_is_kept_with_a_top_post():
+    body = f"Top.\n\n{outlook()}\n\n/pass\n{NOTICE}"
+    assert new_writing(body, sender="ada@home.test") == "Top.\n\n/pass"
+
+
+def test_a_postscript_under_a_signature_stays():
+    assert new_writing("I wait.\n-- \nAda\n\nP.S. I run.") == "I wait.\n\nP.S. I run."
+
+
 def test_a_forwarded_move_never_runs():
     forward = f"---------- Forwarded message ---------\nFrom: {ME}\nDate: 3 Jan 2027 10:00\nTo: Bo"
     assert new_writing(f"Look.\n\n{forward}\n\n{MOVE}") == "Look."

@@ -53,6 +53,10 @@ def after_time(text: str) -> str | None:
     return undated[found.end() :] if found else None
 
 
+def years_in(text: str) -> set[str]:
+    return set(_YEAR.findall(text))
+
+
 def first_address(text: str) -> str:
     found = ADDRESS.search(text) if "@" in text else None
     return found[0].lower() if found else ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pbp.mail.reading.attributions import attribution_above, find_attributions
-from pbp.mail.reading.clues import Heading
+from pbp.mail.reading.clues import Heading, years_in
 from pbp.mail.reading.header_blocks import find_header_blocks
 from pbp.mail.reading.lines import Line, declares, is_rule, next_text, previous_text
 from pbp.mail.reading.marks import END_MARK, TOP_MARK
@@ -108,6 +108,7 @@ def _believed(lines: Sequence[Line], headings: list[Heading]) -> list[Heading]:
 
     unquoted = (at for at in range(real.end if real else 0) if not lines[at].depth)
     last_unquoted = max(unquoted, default=-1)
+    real_years = _years(lines, real) if real else set()
 
     def is_believed(heading: Heading) -> bool:
         if heading.start > first_mark or (lines[heading.start].depth and heading.kind == "headers"):
@@ -118,9 +119,14 @@ def _believed(lines: Sequence[Line], headings: list[Heading]) -> list[Heading]:
         if lines[below].depth:
             # Unless the real heading lies within this quote, the quote is a letter in the story.
             return last_unquoted < below
-        return heading.template == real.template
+        # An earlier reply was written with the same program, or at least in the same year.
+        return heading.template == real.template or bool(_years(lines, heading) & real_years)
 
     return [heading for heading in headings if heading.is_certain or is_believed(heading)]
+
+
+def _years(lines: Sequence[Line], heading: Heading) -> set[str]:
+    return years_in(" ".join(line.text for line in lines[heading.start : heading.end]))
 
 
 def _text_below(lines: Sequence[Line], heading: Heading) -> str:

@@ -9,6 +9,7 @@ _MOST_LINES = 15
 _SENTENCE = re.compile(r"[.!?…。！？][\"'”’»*_]{0,3}$")
 _DIALOGUE = ('"', "“", "«", "„", "—", "–", "「", ">")
 _FOOTER_RULE = re.compile(r"_{20,}")
+_POSTSCRIPT = re.compile(r"P\.? ?S[.: ]")
 _PHONE = re.compile(r"\d{3}[ ).-]{1,2}\d{3}")
 _TRACKER = "ᐧ"
 """What is left, in a text part, of the hidden image that tracking add-ons append."""
@@ -44,10 +45,10 @@ def without_signature(lines: Sequence[Line], follows_old_mail: bool) -> list[Lin
 
 
 def _without_block(lines: list[Line], follows_old_mail: bool) -> list[Line]:
-    """Removes "-- " and what is under it, up to any declaration typed there."""
+    """Removes "-- " and what is under it, up to any declaration or postscript there."""
     spoken = [at for at, line in enumerate(lines) if line.text and not line.depth]
     # A signature is near the end, or near a declaration.
-    stops = [n for n, at in enumerate(spoken) if declares(lines[at].text)] + [len(spoken)]
+    stops = [n for n, at in enumerate(spoken) if _is_typed(lines[at].text)] + [len(spoken)]
     dropped: set[int] = set()
     floor = 0
     for stop in stops:
@@ -59,6 +60,10 @@ def _without_block(lines: list[Line], follows_old_mail: bool) -> list[Line]:
         floor = stop + 1
     # A blank is left, so that a declaration above does not run on into one below.
     return [BLANK if at in dropped else line for at, line in enumerate(lines)]
+
+
+def _is_typed(text: str) -> bool:
+    return declares(text) or bool(_POSTSCRIPT.match(text))
 
 
 def _opens_block(lines: Sequence[Line], at: int, end: int, is_under_quote: bool) -> bool:

@@ -197,7 +197,8 @@ class _Scanner:
     def _is_typed_above_mark(self, heading: Heading, notice: Notice) -> bool:
         if is_forward(self.lines, heading):
             return False
-        if self._is_someone_elses(heading) and heading.kind == "attribution" and notice.depth:
+        is_no_warning = notice.depth or any_declares(self.lines[heading.end : notice.start])
+        if self._is_someone_elses(heading) and is_no_warning:
             return True
         below = self.lines[notice.end :] if notice is self._last_notice() else []
         return not self.passages and not _joined(without_signature(_unquoted(below), True))
