@@ -25,6 +25,8 @@ class Account(Row):
     email_proved = BooleanField(default=False)
     name = TextField()
     timezone = TextField(default="UTC")
+    quiet_from = IntegerField(default=1320)
+    quiet_until = IntegerField(default=480)
     password_hash = TextField(null=True)
     is_admin = BooleanField(default=False)
     has_signed_in = BooleanField(default=False)
@@ -45,7 +47,16 @@ class Game(Row):
     about = TextField(default="")
     skills = TextField(default="")
     is_public = BooleanField(default=False)
+    has_webhooks = BooleanField(default=False)
     created_at = BigIntegerField()
+
+
+class Webhook(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    service = TextField()
+    url = TextField()
+    secret = TextField()
+    failure = TextField(null=True)
 
 
 class Thread(Row):
@@ -59,6 +70,14 @@ class Thread(Row):
     updated_at = BigIntegerField()
     origin = TextField(null=True)
     scene = TextField()
+
+
+class Announcement(Row):
+    thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
+    webhook = ForeignKeyField(Webhook, on_delete="CASCADE")
+    post = IntegerField()
+    created_at = BigIntegerField()
+    due_at = BigIntegerField(index=True)
 
 
 class Award(Row):
@@ -77,9 +96,9 @@ class Member(Row):
     role = TextField()
     invited_email = TextField(index=True, null=True)
     timezone = TextField(null=True)
-    wants_mail = BooleanField(default=True)
+    mail = TextField(default="turn")
     mail_stopped = BooleanField(default=False)
-    away_until = BigIntegerField(null=True)
+    away_until = BigIntegerField(index=True, null=True)
     left_at = BigIntegerField(null=True)
 
     class Meta:
@@ -128,12 +147,13 @@ class Notice(Row):
     kind = TextField()
     email = TextField(null=True)
     account = ForeignKeyField(Account, null=True, on_delete="CASCADE")
-    member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE")
     thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
     post = IntegerField(default=0)
     detail = TextField(default="")
     created_at = BigIntegerField()
     due_at = BigIntegerField(index=True, null=True)
+    is_held = BooleanField(default=False)
     attempts = IntegerField(default=0)
     failure = TextField(null=True)
 
@@ -172,6 +192,7 @@ class Received(Row):
     account = ForeignKeyField(Account, null=True, on_delete="CASCADE")
     thread = ForeignKeyField(Thread, null=True, on_delete="SET NULL", index=False)
     post = IntegerField(null=True)
+    message_id = TextField(default="")
     subject = TextField(default="")
     outcome = TextField(default="")
     received_at = BigIntegerField()
@@ -197,6 +218,8 @@ class Sent(Row):
     email = TextField()
     account = ForeignKeyField(Account, null=True, on_delete="CASCADE", index=False)
     unsubscribe_digest = TextField(unique=True)
+    is_answer = BooleanField()
+    sent_at = BigIntegerField()
     expires_at = BigIntegerField(index=True)
     text = TextField()
 
@@ -244,9 +267,11 @@ class Wait(Row):
     since_post = IntegerField()
     since = BigIntegerField()
     started_at = BigIntegerField()
+    deadline = TextField(null=True)
     length = BigIntegerField(null=True)
     stopped_at = BigIntegerField(null=True)
-    rung_until = BigIntegerField(default=0)
+    rung = TextField(default="")
+    listed_at = BigIntegerField(null=True)
     wake_at = BigIntegerField(index=True, null=True)
 
     class Meta:

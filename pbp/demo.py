@@ -71,7 +71,10 @@ def _account(name: str, timezone: str | None) -> Account:
     local = re.sub("[^a-z0-9]+", "-", fold(name)).strip("-")[:50] or "player"
     candidates = (f"{local}{n if n > 1 else ''}@example.test" for n in range(1, 100))
     email = next(each for each in candidates if not accounts.account_at(each))
-    return accounts.create(Newcomer(name, timezone=timezone or ""), email, is_admin=name == GM)
+    account = accounts.create(Newcomer(name, timezone=timezone or ""), email, is_admin=name == GM)
+    if not timezone:
+        account.change(quiet_from=0, quiet_until=0)
+    return account
 
 
 def _person(account: Account, url: str, thread_id: int) -> DemoPerson:

@@ -1,5 +1,6 @@
 """`pbp serve`: web workers under Granian, and the scheduler beside them."""
 
+import atexit
 import multiprocessing
 import os
 import socket
@@ -115,7 +116,10 @@ def _load_app(settings: Settings) -> Any:
     log_to_stderr()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     open_database(settings)
-    return create_app(settings)
+    app = create_app(settings)
+    # Granian's threads can abort noisily if Python is torn down round them. Nothing is unsaved.
+    atexit.register(os._exit, 0)
+    return app
 
 
 def _end_with_parent() -> None:

@@ -23,6 +23,7 @@ NAMES = (
     "PBP_REPLY_ADDRESS",
     "PBP_IMAP_URL",
     "PBP_SIGN_UP",
+    "PBP_WEBHOOKS",
 )
 REPLY_KEY_LENGTH = 20
 IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
@@ -39,6 +40,7 @@ class Settings:
     reply_address: str = ""
     imap_url: str = ""
     open_sign_up: bool = False
+    private_webhooks: bool = False
     demo: bool = False
 
     @property
@@ -63,7 +65,8 @@ def read_settings(default_data_dir: Path | None = None) -> Settings:
         mail_from=given["PBP_MAIL_FROM"] if _address(given, "PBP_MAIL_FROM") else "",
         reply_address=_reply_address(given),
         imap_url=_url(given, "PBP_IMAP_URL", list(IMAP_PORTS)),
-        open_sign_up=_sign_up(given.get("PBP_SIGN_UP", "invite")),
+        open_sign_up=_is_switched(given, "PBP_SIGN_UP", "invite", "open"),
+        private_webhooks=_is_switched(given, "PBP_WEBHOOKS", "public", "anywhere"),
     )
 
 
@@ -129,7 +132,7 @@ def _reply_address(given: dict[str, str]) -> str:
     return address
 
 
-def _sign_up(typed: str) -> bool:
-    if typed.lower() not in ("invite", "open"):
-        raise Refusal(f"PBP_SIGN_UP must be invite or open, not {quoted(typed)}.")
-    return typed.lower() == "open"
+def _is_switched(given: dict[str, str], name: str, default: str, other: str) -> bool:
+    if (typed := given.get(name, default).lower()) not in (default, other):
+        raise Refusal(f"{name} must be {default} or {other}, not {quoted(typed)}.")
+    return typed == other

@@ -8,9 +8,12 @@ from functools import partial
 import peewee
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbp.channels.webhooks import send_announcements
 from pbp.mail.polling import MailboxTrouble, poll_mailbox
 from pbp.mail.sending import send_due_mail
+from pbp.notify.outages import CRON_SILENCE, SCHEDULER_SILENCE, note_heartbeat
 from pbp.play.deadlines import ring_due_clocks
+from pbp.play.returning import welcome_back
 from pbp.settings import Settings
 from pbp.store.database import connected
 from pbp.store.site import sweep
@@ -18,21 +21,28 @@ from pbp.store.site import sweep
 log = logging.getLogger(__name__)
 
 
-def _jobs(settings: Settings) -> list[tuple[Callable[[], None], float]]:
+def _jobs(settings: Settings, allowed_silence: int) -> list[tuple[Callable[[], None], float]]:
     """Each job, and the seconds between its runs. Slow mail does not hold up the clocks."""
     return [
         # Replies come first, so that nobody is skipped for a move that is waiting in the mailbox.
         (partial(poll_mailbox, settings), 10),
-        (ring_due_clocks, 1),
+        (partial(_keep_time, allowed_silence), 1),
         (partial(send_due_mail, settings), 0.5),
+        (partial(send_announcements, settings), 1),
         (sweep, 3600),
     ]
+
+
+def _keep_time(allowed_silence: int) -> None:
+    note_heartbeat(allowed_silence)
+    welcome_back()
+    ring_due_clocks()
 
 
 def tick(settings: Settings) -> None:
     trouble = None
     with connected():
-        for job, _ in _jobs(settings):
+        for job, _ in _jobs(settings, CRON_SILENCE):
             try:
                 job()
             except MailboxTrouble as error:
@@ -46,7 +56,7 @@ def start_scheduler(settings: Settings) -> BackgroundScheduler:
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 1}
     scheduler = BackgroundScheduler(timezone="UTC", job_defaults=defaults)
-    for job, seconds in _jobs(settings):
+    for job, seconds in _jobs(settings, SCHEDULER_SILENCE):
         scheduler.add_job(_run, "interval", [job], seconds=seconds, next_run_time=datetime.now(UTC))
     scheduler.start()
     return scheduler

@@ -1,12 +1,13 @@
 import os
 import secrets
-import time
+from datetime import UTC, datetime
 
 import pytest
 import time_machine
 from support.site import Site
 from support.smtp import MailServer
 
+from pbp.notify.outages import CRON_SILENCE, note_heartbeat
 from pbp.settings import Settings
 from pbp.store.database import close_database, connected, open_database
 from pbp.store.migrating import migrate
@@ -42,7 +43,7 @@ def reply_address():
 
 
 @pytest.fixture
-def site(tmp_path, smtp, database_url, reply_address):
+def site(tmp_path, smtp, database_url, reply_address, noon):
     settings = Settings(
         tmp_path, database_url, "http://localhost", smtp.url, reply_address=reply_address
     )
@@ -54,7 +55,24 @@ def site(tmp_path, smtp, database_url, reply_address):
 
 
 @pytest.fixture
-def later():
-    """Moves the clock on by so many hours."""
-    with time_machine.travel(time.time(), tick=False) as clock:
-        yield lambda hours: clock.shift(hours * 3600)
+def noon(request):
+    """A Monday noon in UTC, so that quiet hours do not depend on when the tests run."""
+    if "settings" in request.fixturenames:  # It starts other processes, which keep real time.
+        yield None
+        return
+    with time_machine.travel(datetime(2027, 1, 4, 12, tzinfo=UTC), tick=False) as clock:
+        yield clock
+
+
+@pytest.fixture
+def later(noon):
+    """Moves the clock on by so many hours, with the site up all the while unless it is down."""
+
+    def move(hours, is_down=False):
+        for step in [hours] if is_down else [1] * int(hours) + [hours % 1]:
+            noon.shift(step * 3600)
+            if not is_down:
+                note_heartbeat(CRON_SILENCE)
+
+    move.to = noon.move_to
+    return move

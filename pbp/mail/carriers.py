@@ -12,8 +12,13 @@ from urllib.parse import unquote, urlsplit
 from pbp.settings import SMTP_PORTS, Settings
 
 TIMEOUT = 20
-# A server that will not relay for us says so of each recipient, and none of them is at fault.
-_OUR_FAULT = re.compile(r"^53[058] |relay|authenticat|\b5\.1\.[78]\b|sender address", re.I)
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+# Only these speak against an address. A server that will not relay for us, or has had enough for
+# today, also says so of each recipient.
+_BAD_ADDRESS = re.compile(
+    r"^5\d\d 5\.(?:1\.(?:[0-6]|10)|2\.1)\b|^55[013] (?!5\.\d)(?!.*(?:relay|auth|block|spam))", re.I
+)
+_OUR_FAULT = re.compile(r"\b5\.[47]\.\d")
 
 
 @dataclass
@@ -38,9 +43,11 @@ class Carrier:
         if self._settings.smtp_url and not self._smtp:
             try:
                 self._smtp = _connection(self._settings.smtp_url)
-            except OSError as error:
+            except (OSError, UnicodeError) as error:
+                # What could not be encoded is the password, which must stay out of the log.
+                cause = error if isinstance(error, OSError) else "its login is not ASCII"
                 raise Undelivered(
-                    f"cannot use the mail server: {error}", server_is_down=True
+                    f"cannot use the mail server: {cause}", server_is_down=True
                 ) from None
 
     def carry(self, message: EmailMessage) -> None:
@@ -67,12 +74,12 @@ def _undelivered(error: OSError) -> Undelivered:
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         code, words = next(iter(error.recipients.values()))
         reason = f"{code} {words.decode(errors='replace')}"
-        # "relay recipient table" is Postfix saying that there is no such user.
-        is_dead = code >= 500 and ("5.1.1" in reason or not _OUR_FAULT.search(reason))
+        is_dead = bool(_BAD_ADDRESS.search(reason))
         return Undelivered(reason, for_good=is_dead, address_is_bad=is_dead)
     if isinstance(error, smtplib.SMTPDataError):
+        reason = f"{error.smtp_code} {error.smtp_error!r}"
         return Undelivered(
-            f"{error.smtp_code} {error.smtp_error!r}", for_good=error.smtp_code >= 500
+            reason, for_good=error.smtp_code >= 500 and not _OUR_FAULT.search(reason)
         )
     return Undelivered(f"the mail server failed: {error}", server_is_down=True)
 
@@ -86,11 +93,13 @@ def _connection(smtp_url: str) -> smtplib.SMTP:
         else smtplib.SMTP(host, port, timeout=TIMEOUT)
     )
     try:
-        if url.scheme == "smtp+starttls":
+        is_exposed = url.scheme == "smtp" and url.username and host not in _THIS_MACHINE
+        smtp.ehlo_or_helo_if_needed()
+        if url.scheme == "smtp+starttls" or (is_exposed and smtp.has_extn("starttls")):
             smtp.starttls(context=ssl.create_default_context())
         if url.username:
             smtp.login(unquote(url.username), unquote(url.password or ""))
-    except OSError:
+    except (OSError, UnicodeError):
         smtp.close()
         raise
     return smtp

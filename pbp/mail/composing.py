@@ -14,11 +14,12 @@ from css_inline import CSSInliner
 from markupsafe import Markup
 
 from pbp import clock
-from pbp.mail.inert import as_quote, inert, retold
+from pbp.mail.inert import as_quote, inert, retold, with_verbs_quoted
 from pbp.mail.letters import Letter
 from pbp.mail.reading.marks import END_MARK, TOP_MARK
 from pbp.mail.reply_keys import keyed, new_key
 from pbp.mail.scrubbing import without_personal_links
+from pbp.mail.sections import Section
 from pbp.play.keys import digest_of, new_secret
 from pbp.rules.lengths import DAY
 from pbp.rules.words import one_line
@@ -31,8 +32,9 @@ from pbp.writing.templating import templates
 REPLIES_TAKEN_FOR = 365 * DAY
 LONGEST_MAILTO = 1800
 
-# At the default line length, long ids and links in headers would be encoded out of shape.
-_POLICY = policy.SMTP.clone(max_line_length=998)
+# Folded to the usual line length, a long id or link would be encoded out of shape.
+_POLICY = policy.SMTP.clone(refold_source="none")
+_UNFOLDED = ("Message-ID", "In-Reply-To", "References", "List-Unsubscribe")
 _INLINER = CSSInliner()
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,300})>?")
 
@@ -68,7 +70,9 @@ def compose(letter: Letter, office: Office) -> tuple[EmailMessage, Sent]:
     text, html = _bodies(letter, office, reply_to, unsubscribe_url)
     message = EmailMessage(_POLICY)
     for name, value in _headers(letter, office, message_id, reply_to, unsubscribe_url).items():
-        if value:
+        if value and name in _UNFOLDED:
+            message.set_raw(name, value)
+        elif value:
             message[name] = value
     message.set_content(text, cte="quoted-printable")
     message.add_alternative(html, subtype="html", cte="quoted-printable")
@@ -78,6 +82,8 @@ def compose(letter: Letter, office: Office) -> tuple[EmailMessage, Sent]:
             email=letter.to,
             account=letter.account.id if letter.account else None,
             unsubscribe_digest=digest_of(unsubscribe),
+            is_answer=bool(letter.answer),
+            sent_at=clock.now(),
             expires_at=clock.now() + REPLIES_TAKEN_FOR,
             text=without_personal_links(text) if reply_to else "",
         )
@@ -107,9 +113,11 @@ def _keys_for(letter: Letter) -> dict[str, dict[str, object]]:
 def _headers(
     letter: Letter, office: Office, message_id: str, reply_to: str, unsubscribe_url: str
 ) -> dict[str, Any]:
-    thread = letter.sections[0].at.thread if len(letter.sections) == 1 else None
+    threads = {each.at.thread.id for each in letter.sections}
     # Every mail of a thread answers the same imagined first one, which makes them one conversation.
-    parents = [f"<thread-{thread.id}.{office.id}@{office.sender.domain}>"] if thread else []
+    parents = [
+        f"<thread-{id}.{office.id}@{office.sender.domain}>" for id in threads if len(threads) == 1
+    ]
     theirs = _MESSAGE_ID.fullmatch(letter.answer.to_message) if letter.answer else None
     parents += [f"<{theirs[1]}>"] if theirs and "=?" not in theirs[1] else []
     return {
@@ -131,6 +139,12 @@ def _headers(
 
 def _bodies(letter: Letter, office: Office, reply_to: str, unsubscribe_url: str) -> tuple[str, str]:
     returned = letter.answer.returned if letter.answer else ""
+
+    def mailto(section: Section) -> str:
+        # What was meant as a whisper must not be filled into a reply that everyone will read.
+        is_for_it = section.whisper or not (letter.answer and letter.answer.whisper)
+        return _mailto(section.reply_to, section.at.thread.title, returned if is_for_it else "")
+
     values = {
         **letter.values,
         "letter": letter,
@@ -139,14 +153,14 @@ def _bodies(letter: Letter, office: Office, reply_to: str, unsubscribe_url: str)
         "reply_to": reply_to,
         "unsubscribe_url": unsubscribe_url,
         "retold": retold,
-        "mailto": lambda section: _mailto(section.reply_to, section.at.thread.title, returned),
+        "mailto": mailto,
     }
     bodies = []
     for kind, safe in (("txt", str), ("html", Markup)):
         body = templates().get_template(f"mail/{letter.template}.{kind}").render(values)
         frame = {
             "subject": inert(letter.subject),
-            "says": inert(letter.answer.says) if letter.answer else "",
+            "says": inert(with_verbs_quoted(letter.answer.says)) if letter.answer else "",
             "returned": as_quote(returned) if returned else "",
             "body": safe(inert(body)),
             "marks": (TOP_MARK, END_MARK) if reply_to or returned else None,

@@ -9,7 +9,10 @@ from pbp.mail.reading.marks import END_MARK, TOP_MARK
 from pbp.play.visibility import Shown
 from pbp.rules.verbs import VERBS
 
-_SLASH = re.compile(r"(?<![^\s>;`\u200b-\u200f\u2060])/(?=[^\S\n]*+[^\W\d_]|<)")
+_SLASH = re.compile(
+    r"(?<![^\s>;`\u200b-\u200f\u2060])/(?=[^\W\d_]|<|[^\S\n]++(?:{})\b)".format("|".join(VERBS)),
+    re.I,
+)
 _ROLL = re.compile(r"\[\[([^][]{1,400}+)\]\]")
 _MARKS = re.compile("|".join(re.escape(mark.strip("[]")) for mark in (TOP_MARK, END_MARK)), re.I)
 _VERB = re.compile(r"^[^/]*/[^\W\d_]+:?")
@@ -20,6 +23,11 @@ def inert(text: str) -> str:
     text = _ROLL.sub(r"[\1]", _SLASH.sub(r"\\/", text))
     # A player who types one of our marks must not end the notice early.
     return _MARKS.sub(lambda mark: mark[0].replace("_", " "), re.sub(r"\[(?=\[)", "[ ", text))
+
+
+def with_verbs_quoted(text: str) -> str:
+    """In our own sentences a verb is something to copy, and a backslash would be copied too."""
+    return re.sub(r"(?<!\S)/[^\W\d_]+", r"“\g<0>”", text)
 
 
 def retold(post: Shown) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import msgspec
 
 from pbp import clock
-from pbp.mail.openings import openings_for, your_move
+from pbp.mail.openings import Reader, notices_are_off, openings_for, reminder, your_move
 from pbp.mail.sections import Section, reader_of, section, whisper_section
 from pbp.notify.outbox import Answer
-from pbp.play import keys
+from pbp.play import keys, overview
 from pbp.rules.words import counted
 from pbp.store.people import Account, Game, Member
 from pbp.store.schedule import Notice
@@ -46,24 +46,44 @@ def _news(notices: list[Notice]) -> Letter | None:
     account = Account.find(notices[0].account_id)
     if not account or account.mail_stopped:
         return None
-    sections = []
+    sections = {}
     for thread_id in dict.fromkeys(notice.thread_id or 0 for notice in notices):
-        reader = reader_of(thread_id, account.id)
         own = [notice for notice in notices if notice.thread_id == thread_id]
-        if not (reader and reader.at.seat.member and reader.at.seat.member.wants_mail):
-            continue
-        if openings := openings_for(reader, own):
+        if (reader := _subscriber(thread_id, account)) and (openings := openings_for(reader, own)):
             is_whisper = own[0].kind == "whisper"
-            sections.append(
+            sections[thread_id] = (
                 whisper_section(reader, openings, own[0].post)
                 if is_whisper
                 else section(reader, openings)
             )
+    if any(each.kind == "reminder" and each.thread_id in sections for each in notices):
+        sections |= _other_waits(account, list(sections))
+    told = list(sections.values())
     return (
-        Letter(account.email, _subject(sections), "threads", account=account, sections=sections)
-        if sections
+        Letter(account.email, _subject(told), "threads", account=account, sections=told)
+        if told
         else None
     )
+
+
+def _subscriber(thread_id: int, account: Account) -> Reader | None:
+    reader = reader_of(thread_id, account.id)
+    return (
+        reader
+        if reader and reader.at.seat.member and reader.at.seat.member.mail != "none"
+        else None
+    )
+
+
+def _other_waits(account: Account, covered: list[int]) -> dict[int, Section]:
+    """One reminder lists everything that waits on a person."""
+    others = {}
+    for wait, thread in overview.home(account.id).waiting:
+        reader = None if thread.id in covered else _subscriber(thread.id, account)
+        if reader and (opening := reminder(reader)):
+            others[thread.id] = section(reader, [opening])
+            others[thread.id].listed_wait = wait
+    return others
 
 
 def _answer(notice: Notice) -> Letter | None:
@@ -72,16 +92,14 @@ def _answer(notice: Notice) -> Letter | None:
         Account.find(notice.account_id),
     )
     readers = [reader_of(thread_id, account.id) for thread_id in answer.threads] if account else []
-    sections = [
-        whisper_section(reader, [], answer.whisper)
-        if answer.whisper
-        else section(
-            reader, list(filter(None, [your_move(reader)])), answer.since, answer.with_sheet
-        )
-        for reader in readers
-        if reader
-    ]
-    subject = _subject(sections) if sections else "Your mail to the table"
+    sections = []
+    for reader in filter(None, readers):
+        if answer.whisper:
+            sections.append(whisper_section(reader, [], answer.whisper))
+        if not answer.whisper or answer.also_in_public:
+            openings = list(filter(None, [your_move(reader), notices_are_off(reader)]))
+            sections.append(section(reader, openings, answer.since, answer.with_sheet))
+    subject = _subject(sections) if sections else answer.subject
     return Letter(
         notice.email or "", subject, "threads", account=account, sections=sections, answer=answer
     )
@@ -89,7 +107,7 @@ def _answer(notice: Notice) -> Letter | None:
 
 def _subject(sections: list[Section]) -> str:
     """It never changes within a thread, since some mail programs make conversations by subject."""
-    if sections[1:]:
+    if len({each.at.thread.id for each in sections}) > 1:
         return f"News from {counted(len(sections), 'thread')}"
     at = sections[0].at
     return f"{'Whisper in ' if sections[0].whisper else ''}{at.thread.title} ({at.seat.game.title})"

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 
 from pbp import clock
 from pbp.play.seats import Visit
-from pbp.rules.lengths import in_words
+from pbp.play.visibility import shown_between
+from pbp.rules.cast import SOMEONE
+from pbp.rules.lengths import HOUR, in_words
 from pbp.store.schedule import Notice, Wait
+
+LISTING_LASTS = 12 * HOUR
+"""A wait that another reminder has just listed gets none of its own for this long."""
 
 
 @dataclass(frozen=True)
@@ -24,14 +29,21 @@ class Reader:
 def openings_for(reader: Reader, notices: list[Notice]) -> list[str]:
     """What is left to say. A notice that has gone stale in the queue says nothing."""
     said = {(notice.kind, _OPENINGS[notice.kind](reader, notice)): None for notice in notices}
-    is_reminded = any(kind == "reminder" and words for kind, words in said)
-    return [words for kind, words in said if words and not (kind == "turn" and is_reminded)]
+    kinds = {kind for kind, words in said if words}
+    needless = {"turn": "reminder" in kinds, "post": len(kinds) > 1}
+    return [words for kind, words in said if words and not needless.get(kind)]
 
 
 def your_move(reader: Reader) -> str | None:
-    if not reader.wait or reader.at.scene.pause:
+    if not reader.wait or reader.at.scene.pause or reader.wait.stopped_at:
         return None
     return f"It is your move. The table is waiting for {reader.wait.owed} from you."
+
+
+def notices_are_off(reader: Reader) -> str | None:
+    member = reader.at.seat.member
+    is_off = member and member.mail == "none"
+    return "You get no notices from this game. Reply “/subscribe” for them." if is_off else None
 
 
 def _turn(reader: Reader, notice: Notice) -> str | None:
@@ -40,7 +52,14 @@ def _turn(reader: Reader, notice: Notice) -> str | None:
 
 def _reminder(reader: Reader, notice: Notice) -> str | None:
     wait = reader.wait
-    if not wait or wait.stopped_at or str(wait.since_post) != notice.detail:
+    if not wait or str(wait.since_post) != notice.detail:
+        return None
+    return None if (wait.listed_at or 0) > clock.now() - LISTING_LASTS else reminder(reader)
+
+
+def reminder(reader: Reader) -> str | None:
+    wait = reader.wait
+    if not wait or wait.stopped_at:
         return None
     opening, now = f"A reminder: the table is waiting for {wait.owed} from you.", clock.now()
     if wait.due_at and wait.due_at <= now:
@@ -56,6 +75,14 @@ def _late(reader: Reader, notice: Notice) -> str | None:
     return f"The table has waited {length} for {wait.owed} from {name}."
 
 
+def _post(reader: Reader, notice: Notice) -> str | None:
+    return "There are new posts." if reader.told < notice.post else None
+
+
+def _joined(reader: Reader, notice: Notice) -> str | None:
+    return "You have joined a fight that is under way." if reader.told < notice.post else None
+
+
 def _skipped(reader: Reader, notice: Notice) -> str | None:
     return "Play has gone on without your move." if reader.told < notice.post else None
 
@@ -66,17 +93,22 @@ def _over(reader: Reader, notice: Notice) -> str | None:
 
 def _paused(reader: Reader, notice: Notice) -> str | None:
     pause = reader.at.scene.pause
+    if pause and pause.name == SOMEONE:
+        return "Someone used the safety button, and play is paused. Check in with the table first."
     return f"{pause.name} paused play. It waits until a GM resumes it." if pause else None
 
 
 def _whisper(reader: Reader, notice: Notice) -> str | None:
-    return f"A whisper from {notice.detail}."
+    posts = shown_between(reader.at, notice.post, notice.post)
+    return f"A whisper from {notice.detail}." if posts and not posts[0].deleted else None
 
 
 _OPENINGS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "turn": _turn,
     "reminder": _reminder,
     "late": _late,
+    "post": _post,
+    "joined": _joined,
     "skipped": _skipped,
     "over": _over,
     "paused": _paused,

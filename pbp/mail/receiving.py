@@ -9,7 +9,7 @@ from email.parser import BytesHeaderParser
 import peewee
 
 from pbp import clock
-from pbp.mail import MOST_BYTES, replies, reply_keys
+from pbp.mail import MOST_BYTES, acting, reply_keys
 from pbp.mail.reading.message import Incoming, read_message
 from pbp.mail.replies import Reply
 from pbp.play import accounts, addresses
@@ -25,7 +25,11 @@ from pbp.store.people import Account, Member, game_lock
 
 _HEAD_BYTES = 256 * 1024
 _STRANGERS_REMEMBERED_FOR = 30 * DAY
-_DMARC_FAILED = re.compile(r"\bdmarc=fail\b", re.I)
+_DMARC_FAILED = re.compile(r"\bdmarc=fail\b(?![^;]*\bp=none\b)", re.I)
+_TOO_LARGE = "The mail is over 25 MB. Send it again without its attachments."
+_FORGED = "It failed your mail provider’s DMARC check, so it may not be from you."
+# A full mailbox, a sending limit or a policy says nothing against the address itself.
+_NOT_THE_ADDRESS = re.compile(rb"^Status: *5\.(?:2\.[23]|[3467]\.)", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -62,14 +66,15 @@ def receive(
         message, head if is_too_large else raw, key, sent, digest_of("\0".join(sameness))
     )
     # Only the topmost of these is our own server's word.
-    is_forged = bool(_DMARC_FAILED.search(str(headers["Authentication-Results"])))
+    is_forged = _DMARC_FAILED.search(str(headers["Authentication-Results"])[:2000])
+    fault = _TOO_LARGE if is_too_large else _FORGED if is_forged else None
     try:
         if message.kind == "bounce":
             _take_bounce(parcel)
-        elif (
-            message.kind == "reply" and not is_forged and (key or _is_for_us(recipients, settings))
+        elif message.kind == "reply" and (
+            key or (not is_forged and _is_for_us(recipients, settings))
         ):
-            _take_reply(parcel, is_too_large)
+            _take_reply(parcel, fault)
     except peewee.IntegrityError:
         if not _is_known(parcel):  # Otherwise another process took it at the same moment.
             raise
@@ -92,20 +97,23 @@ def _take_bounce(parcel: _Parcel) -> None:
         if not _is_known(parcel):
             _keep(parcel, None)
             is_permanent = any(is_permanent for _, is_permanent in parcel.message.failed)
+            is_permanent = is_permanent and not _NOT_THE_ADDRESS.search(parcel.raw)
             addresses.note_bounce(sent.email, "mail to it came back undelivered", is_permanent)
 
 
-def _take_reply(parcel: _Parcel, is_too_large: bool) -> None:
+def _take_reply(parcel: _Parcel, fault: str | None) -> None:
     sender = _address_of(parcel.message)
     member = Member.find(parcel.key.member_id) if parcel.key else None
     if not sender or not (parcel.key or accounts.account_at(sender)):
         return  # An answer would go to whomever a spammer had named.
     account = _owner(parcel, sender, member)
-    reply = Reply(parcel.message, sender, account, parcel.key, parcel.sent, member, is_too_large)
-    act = replies.prepared(reply)
+    reply = Reply(parcel.message, sender, account, parcel.key, parcel.sent, member, fault)
+    act = acting.prepared(reply)
     with game_lock(member.game_id) if member else writing():
         if not _is_known(parcel):
             record = _keep(parcel, account)
+            if account and account.mail_stopped and account.email == sender and parcel.key:
+                addresses.start_mail(account)  # The address plainly works again.
             outcome, post = act()
             record.change(
                 outcome=outcome,
@@ -140,5 +148,6 @@ def _keep(parcel: _Parcel, account: Account | None) -> Received:
         received_at=now,
         account=account.id,
         subject=subject,
+        message_id=clean(parcel.message.message_id)[:500],
         original=parcel.raw,
     )

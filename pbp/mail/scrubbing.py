@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby
+from urllib.parse import unquote
 
 from pbp.mail.reply_keys import KEY_IN_ADDRESS
 from pbp.play import visibility
@@ -10,54 +11,74 @@ from pbp.rules.words import fold
 
 RECENT_POSTS = 200
 ENOUGH_WORDS = 4
-"""A quoted line that shares a run of this many words with our mail came from it."""
+"""A line of this many words that stands whole in our mail came from it, and not by chance."""
 
-_PERSONAL_PATH = re.compile(r"/(?:links|unsubscribe)/[\w-]{8}")
+_PERSONAL_PATH = re.compile(r"/(?:links|unsubscribe|calendar)/[A-Za-z0-9_-]{32}(?![\w-])")
 _QUOTED_MOVE = re.compile(r"[>|\s]*+\\?/[^\W\d_]")
 
 
 def without_personal_links(text: str) -> str:
     def kept(word: re.Match[str]) -> str:
-        return "" if _PERSONAL_PATH.search(word[0]) or KEY_IN_ADDRESS.search(word[0]) else word[0]
+        plain = unquote(unquote(word[0]))  # Link scanners wrap a link inside their own.
+        return "" if _PERSONAL_PATH.search(plain) or KEY_IN_ADDRESS.search(plain) else word[0]
 
     return re.sub(r" ?(?<!\S)\S{20,}+", kept, text)
 
 
 def scrubbed(text: str, at: Visit, sent: str) -> str:
-    """Of a quote from our mail, only lines that everyone can already read stay.
+    """Of what comes from our mail, only lines that everyone can already read stay.
 
     A quote that has nothing to do with our mail is the writer's own, and stays whole.
     """
-    lines = without_personal_links(text).split("\n")
-    if not any(map(_is_quoted, lines)):
-        return "\n".join(lines).strip()
+    ours, lines = _words(sent), text.split("\n")
+    if not any(_is_quoted(line) or _stands_in(line, ours) for line in lines):
+        return text.strip()
     public = _words(_recent_text(Visit(Seat(at.seat.game, at.seat.members, None), at.thread)))
-    theirs = _words(
-        "\n".join(
-            [
-                sent,
-                _recent_text(at),
-                *(beat for script in at.scene.scripts for beat in script.beats if at.seat.is_gm),
-            ]
-        )
-    )
+    beats = [beat for script in at.scene.scripts for beat in script.beats if at.seat.is_gm]
+    known = ours + _words("\n".join([_recent_text(at), *beats]))
     kept = []
     for is_quote, run in groupby(lines, _is_quoted):
         block = list(run)
-        if is_quote and any(_is_from(line, theirs) for line in block):
-            block = [
-                _bare(line) for line in block if _words(line).strip() and _words(line) in public
-            ]
-        kept += block
+        if not is_quote:
+            kept += _without_pasted(block, ours, public)
+        elif _is_from(block, known):
+            kept += ["> " + line.lstrip(">| \t") for line in block if _stands_in(line, public, 1)]
+        else:
+            kept += block
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+
+
+def _without_pasted(lines: list[str], ours: str, public: str) -> list[str]:
+    """Drops lines of our mail that have lost their quote marks, unless they are part of a move."""
+    kept, is_in_move, was_ours = [], False, False
+    for line in lines:
+        is_in_move = bool(line.strip()) and (is_in_move or line.lstrip().startswith("/"))
+        least = 1 if was_ours or line.lstrip().startswith("|") else ENOUGH_WORDS
+        was_ours = (
+            not is_in_move and _stands_in(line, ours, least) and not _stands_in(line, public, least)
+        )
+        if not was_ours:
+            kept.append(line)
+    return kept
+
+
+def _is_from(quote: list[str], known: str) -> bool:
+    has_move = any(map(_QUOTED_MOVE.match, quote))
+    worded = [line for line in quote if _words(line).strip()]
+    return (
+        has_move
+        or any(_stands_in(line, known) for line in worded)
+        or all(_stands_in(line, known, 1) for line in worded)
+    )
+
+
+def _stands_in(line: str, known: str, least: int = ENOUGH_WORDS) -> bool:
+    words = _words(line)
+    return words.count(" ") > least and words in known
 
 
 def _is_quoted(line: str) -> bool:
     return line.lstrip().startswith(">")
-
-
-def _bare(line: str) -> str:
-    return "> " + line.lstrip(">| \t")
 
 
 def _recent_text(at: Visit) -> str:
@@ -68,12 +89,3 @@ def _recent_text(at: Visit) -> str:
 def _words(text: str) -> str:
     """Text as bare words with a space round each, so that wrapping and markup do not matter."""
     return " ".join(["", *re.findall(r"[^\W_]+", fold(text)), ""])
-
-
-def _is_from(line: str, known: str) -> bool:
-    words = _words(line).split()
-    size = min(ENOUGH_WORDS, len(words))
-    runs = (
-        " ".join(words[at : at + size]) for at in {0, (len(words) - size) // 2, len(words) - size}
-    )
-    return bool(_QUOTED_MOVE.match(line)) or (size > 0 and any(f" {run} " in known for run in runs))

@@ -11,7 +11,7 @@ from pbp.rules.moves import Option, options
 from pbp.rules.pool.rounds import order_in_words
 from pbp.rules.recap import recap, rules_in_brief, sheet_in_words
 from pbp.store.prepared import first
-from pbp.store.schedule import bookmarks_of, waits_in
+from pbp.store.schedule import Wait, bookmarks_of, waits_in
 
 MOST_POSTS = 100
 MOST_CHARACTERS = 150_000
@@ -31,6 +31,8 @@ class Section:
     owed: list[Option] = field(default_factory=list)
     others: list[Option] = field(default_factory=list)
     reply_to: str = ""
+    listed_wait: Wait | None = None
+    """Set when it is only here because another thread's reminder lists it."""
 
 
 def reader_of(thread_id: int, account_id: int) -> Reader | None:
@@ -97,6 +99,10 @@ def _lists(at: Visit, possible: list[Option], with_sheet: bool) -> dict[str, lis
         f"Sealed orders: {name} {order_in_words(order)}."
         for name, order in visibility.own_orders(at).items()
     ]
+    if visibility.could_prepare(at):
+        secrets.append(
+            "Save the table a wait: send “/then” with your fact for if their gamble fails."
+        )
     secrets += [f"Your answer is followed by this beat: {beat}"] if beat else []
     cast = (fight.fighters if fight else characters.known_to(at.seat)) if with_sheet else ()
     rules = rules_in_brief(fight) if fight and fight.status == "running" else []

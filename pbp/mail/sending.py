@@ -10,6 +10,7 @@ from pbp import clock
 from pbp.mail.carriers import Carrier, Undelivered
 from pbp.mail.composing import Office, compose
 from pbp.mail.letters import Letter, bundled, letter_for
+from pbp.notify.holding import held_until
 from pbp.play.addresses import note_bounce
 from pbp.rules.lengths import DAY, HOUR, MINUTE
 from pbp.rules.words import clean
@@ -27,7 +28,8 @@ TRIED_FOR = 5 * DAY
 
 def send_due_mail(settings: Settings) -> None:
     with closing(Carrier(settings)) as carrier:
-        while bundles := bundled(_lease()):
+        while leased := _lease():
+            bundles = bundled(_not_held(leased))
             office, leased_at = Office.of(settings), clock.now()
             for done, bundle in enumerate(bundles):
                 # Past half the lease a slow send could outlast it, and another worker send it too.
@@ -36,7 +38,8 @@ def send_due_mail(settings: Settings) -> None:
                     break
                 failure = _attempt(bundle, carrier, office)
                 if failure and failure.server_is_down:
-                    _put_off(list(chain(*bundles[done + 1 :])), seconds=_backoff(bundle[0]))
+                    for later in bundles[done + 1 :]:
+                        _note_failure(later, failure, None)
                     return
 
 
@@ -64,12 +67,23 @@ def _lease() -> list[Notice]:
     return list(batch.values())
 
 
+def _not_held(notices: list[Notice]) -> list[Notice]:
+    until = {notice.id: held_until(notice) for notice in notices}
+    if any(until.values()):
+        with writing():
+            for notice in notices:
+                if until[notice.id]:
+                    notice.change(due_at=until[notice.id], is_held=True)
+    return [notice for notice in notices if not until[notice.id]]
+
+
 def _attempt(bundle: list[Notice], carrier: Carrier, office: Office) -> Undelivered | None:
     letter = None
     try:
         if letter := letter_for(bundle):
             _carry(letter, carrier, office)
     except Undelivered as failure:
+        log.warning("Notice %s was not sent: %s", bundle[0].id, failure)
         _note_failure(bundle, failure, letter)
         return failure
     except Exception:
@@ -80,6 +94,8 @@ def _attempt(bundle: list[Notice], carrier: Carrier, office: Office) -> Undelive
         for notice in bundle:
             notice.remove()
         for section in letter.sections if letter else ():
+            if section.listed_wait:
+                section.listed_wait.change(listed_at=clock.now())
             if not section.whisper:
                 _note_told(
                     section.at.thread.id, section.at.seat.person.id, section.at.thread.version
@@ -110,7 +126,6 @@ def _note_told(thread_id: int, member_id: int, post: int) -> None:
 
 def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | None) -> None:
     now, reason = clock.now(), clean(str(failure))[:500]
-    log.warning("Notice %s was not sent: %s", bundle[0].id, reason)
     with writing():
         for notice in bundle:
             gives_up = failure.for_good or now > notice.created_at + TRIED_FOR
@@ -128,4 +143,4 @@ def _backoff(notice: Notice) -> int:
 def _put_off(notices: list[Notice], seconds: int) -> None:
     with writing():
         for notice in notices:
-            notice.change(due_at=clock.now() + seconds)
+            notice.change(due_at=clock.now() + seconds, is_held=False)

@@ -1,29 +1,38 @@
-"""What happens as a wait goes on, and how far into it."""
+"""What happens as a wait goes on, and when. Each alarm rings once."""
 
 from typing import Literal, NamedTuple
 
+from pbp.notify.hours import Hours
 from pbp.rules.duel.standing import is_rotating
 from pbp.rules.lengths import DAY
 from pbp.rules.state import Scene
-
-GENTLE_REMINDERS = (3 * DAY, 7 * DAY)
-GM_IS_TOLD = 10 * DAY
+from pbp.store.schedule import Wait
 
 
 class Alarm(NamedTuple):
-    after: int
-    kind: Literal["open", "remind", "deadline", "late"]
+    at: int
+    name: str
+    does: Literal["open", "remind", "deadline", "late"]
 
 
-def alarms(scene: Scene, length: int | None) -> list[Alarm]:
-    """A wait's alarms in order, given the seconds that its deadline allows."""
+def alarms_ahead(wait: Wait, scene: Scene, hours: Hours) -> list[Alarm]:
+    """Those that have not rung, soonest first."""
+    start, length = wait.started_at, wait.length
     if length:
-        # A quarter of the time is left at the first reminder. After the second, silence.
-        found = [Alarm(max(1, length * 3 // 4), "remind"), Alarm(length, "deadline")]
-        found.append(Alarm(length + max(length, DAY), "remind"))
+        due = start + length
+        found = [
+            Alarm(due, "deadline", "deadline"),
+            Alarm(due + max(length, DAY), "last", "remind"),
+        ]
+        if warning := hours.time_to_warn(start, due):
+            found.append(Alarm(warning, "warning", "remind"))
     else:
-        found = [*(Alarm(after, "remind") for after in GENTLE_REMINDERS), Alarm(GM_IS_TOLD, "late")]
+        found = [
+            Alarm(start + 3 * DAY, "first", "remind"),
+            Alarm(start + 7 * DAY, "last", "remind"),
+            Alarm(start + 10 * DAY, "late", "late"),
+        ]
     fight = scene.fight
-    if fight and fight.duel and is_rotating(fight, fight.duel):
-        found.append(Alarm(max(1, length // 2) if length else DAY, "open"))
-    return sorted(found)
+    if fight and fight.duel and is_rotating(fight, fight.duel) and not scene.pause:
+        found.append(Alarm(start + (max(1, length // 2) if length else DAY), "open", "open"))
+    return sorted(alarm for alarm in found if alarm.name not in wait.rung.split())

@@ -4,20 +4,35 @@ from pbp.notify import outbox
 from pbp.notify.waits import person_of, takes_part
 from pbp.rules.posting import Posting
 from pbp.rules.state import Scene
-from pbp.store.people import GM, Member
+from pbp.store.people import GM, Game, Member
 from pbp.store.threads import Thread
 
 
-def spread_news(thread: Thread, before: Scene, posting: Posting, members: list[Member]) -> None:
+def spread_news(
+    game: Game, thread: Thread, before: Scene, posting: Posting, members: list[Member]
+) -> None:
     if thread.status == "setup":
         return
-    others = [each for each in members if takes_part(each) and each.id != posting.poster.id]
-    if thread.status == "over" and before.fight and before.fight.status != "over":
-        outbox.tell(others, "over", thread)
-    if posting.scene.pause and not before.pause:
-        outbox.tell([each for each in others if each.role == GM], "paused", thread)
-    skipped = [each for each in others if any(map(person_of(each).runs, posting.skipped))]
-    outbox.tell(skipped, "skipped", thread)
+    present = [each for each in members if not each.left_at and each.id != posting.poster.id]
+    others = [each for each in present if takes_part(each)]
     if posting.whispered_to:
         hearers = [each for each in others if each.id in posting.whispered_to or each.role == GM]
         outbox.tell(hearers, "whisper", thread, posting.poster.name)
+        return
+    outbox.tell([each for each in present if each.mail in ("all", "digest")], "post", thread)
+    if game.has_webhooks:
+        outbox.announce(thread)
+    if thread.status == "over" and before.fight and before.fight.status != "over":
+        outbox.tell(others, "over", thread)
+    if posting.scene.pause and posting.scene.pause != before.pause:
+        outbox.tell([each for each in others if each.role == GM], "paused", thread)
+    if posting.moves:
+        skipped = [each for each in others if any(map(person_of(each).runs, posting.skipped))]
+        outbox.tell(skipped, "skipped", thread)
+        joined = _players(posting.scene) - _players(before) if _players(before) else set()
+        outbox.tell([each for each in others if each.id in joined], "joined", thread)
+
+
+def _players(scene: Scene) -> set[int | None]:
+    is_running = scene.fight and scene.fight.status == "running"
+    return {each.player for each in scene.fight.fighters} if scene.fight and is_running else set()

@@ -7,11 +7,14 @@ import msgspec
 
 from pbp import clock
 from pbp.rules.value import Value
+from pbp.store.channels import Announcement, Webhook
 from pbp.store.people import Member
 from pbp.store.schedule import Notice
 from pbp.store.threads import Thread
 
-ThreadNotice = Literal["turn", "reminder", "late", "skipped", "over", "paused", "whisper"]
+ThreadNotice = Literal[
+    "turn", "reminder", "late", "post", "joined", "skipped", "over", "paused", "whisper"
+]
 
 
 class Answer(Value, frozen=True):
@@ -26,14 +29,27 @@ class Answer(Value, frozen=True):
     since: int | None = None
     """Show the posts after this one, even those that they have been told of."""
     whisper: int | None = None
+    also_in_public: bool = False
+    """After a whisper, offer a way to post for everyone too."""
     with_sheet: bool = False
+    subject: str = "Your mail to the table"
+    """For when it shows no thread."""
 
 
 def tell(members: Iterable[Member], kind: ThreadNotice, thread: Thread, detail: str = "") -> None:
     for member in members:
-        if member.account_id and member.wants_mail and not member.mail_stopped:
+        if member.account_id and member.mail != "none" and not member.mail_stopped:
             about = {"thread": thread.id, "post": thread.version, "detail": detail}
             _queue(kind, account=member.account_id, member=member.id, **about)
+
+
+def announce(thread: Thread) -> None:
+    """Queue the thread's latest post for each of its game's webhooks."""
+    now = clock.now()
+    for webhook in Webhook.select(Webhook.id).where(Webhook.game == thread.game_id):
+        Announcement.add(
+            webhook=webhook.id, thread=thread.id, post=thread.version, created_at=now, due_at=now
+        )
 
 
 def answer(email: str, account_id: int | None, what: Answer) -> None:

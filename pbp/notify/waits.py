@@ -1,12 +1,13 @@
 """Keeping a row and a clock for everyone whom a thread is waiting on."""
 
 from pbp.notify import outbox
-from pbp.notify.alarms import alarms
+from pbp.notify.alarms import alarms_ahead
+from pbp.notify.hours import Hours
 from pbp.rules.cast import Person
-from pbp.rules.lengths import seconds_in
+from pbp.rules.deadlines import read_deadline
 from pbp.rules.state import Scene
 from pbp.rules.turns import Duty, duties_of, owed_in_words, owed_since
-from pbp.store.people import GM, SPECTATOR, Member
+from pbp.store.people import GM, SPECTATOR, Account, Member
 from pbp.store.schedule import Wait, waits_in
 from pbp.store.threads import Thread
 
@@ -17,6 +18,10 @@ def person_of(member: Member) -> Person:
 
 def takes_part(member: Member) -> bool:
     return not member.left_at and member.role != SPECTATOR
+
+
+def hours_of(member: Member) -> Hours:
+    return Hours.of(Account.find(member.account_id))
 
 
 def update_waits(thread: Thread, scene: Scene, members: list[Member], now: int) -> None:
@@ -34,39 +39,50 @@ def update_waits(thread: Thread, scene: Scene, members: list[Member], now: int) 
 def _await(
     thread: Thread, scene: Scene, member: Member, owed: list[Duty], wait: Wait | None, now: int
 ) -> None:
-    fight, kinds = scene.fight, {duty.owed for duty in owed}
-    deadline = fight.setup.deadline if fight and fight.status == "running" else None
-    length = seconds_in(deadline) if deadline else None
+    fight, kinds, hours = scene.fight, {duty.owed for duty in owed}, hours_of(member)
+    is_timed = fight and fight.status == "running" and "resume" not in kinds
+    deadline = fight.setup.deadline if fight and is_timed else None
     since_post = max(owed_since(scene, duty, person_of(member)) for duty in owed)
     is_new = not wait or since_post > wait.since_post or not kinds <= set(wait.duties.split())
     is_resumed = wait and wait.stopped_at and not wait.wake_at
     values: dict[str, object] = {"owed": owed_in_words(owed), "duties": " ".join(sorted(kinds))}
     if is_new:
-        values |= {"since_post": thread.version, "since": now}
-    if is_new or (wait and wait.length != length):
-        values |= {"started_at": now, "length": length, "stopped_at": None, "rung_until": 0}
+        values |= {"since_post": thread.version, "since": now, "listed_at": None}
+    if is_new or (wait and wait.deadline != deadline):
+        due = deadline and hours.fair_deadline(now, read_deadline(deadline).due(now, hours.zone))
+        values |= {"deadline": deadline, "length": due - now if due else None}
+        values |= {"started_at": now, "stopped_at": None, "rung": ""}
     wait = wait or Wait.add(thread=thread.id, member=member.id, **values)
     wait.change(**values)
-    rewind(wait, scene, member, now)
+    rewind(wait, scene, member, hours, now)
     if (is_new or is_resumed) and not scene.pause:
         outbox.tell([member], "turn", thread)
 
 
-def rewind(wait: Wait, scene: Scene, member: Member, now: int) -> None:
+def rewind(wait: Wait, scene: Scene, member: Member, hours: Hours, now: int) -> None:
     """`wind`, after a change. An absence can free others to move, so the worker looks at once."""
-    wind(wait, scene, member, now)
+    wind(wait, scene, member, hours, now)
     if wait.stopped_at and not scene.pause:
         wait.change(wake_at=now)
 
 
-def wind(wait: Wait, scene: Scene, member: Member, now: int) -> None:
+def wind(wait: Wait, scene: Scene, member: Member, hours: Hours, now: int) -> None:
     """Stop or restart a clock as a pause or an absence requires, and set its next alarm."""
     away_until = member.away_until if (member.away_until or 0) > now else None
-    if scene.pause or away_until:
-        wait.change(stopped_at=wait.stopped_at or now, wake_at=None if scene.pause else away_until)
+    is_paused = scene.pause and wait.duties != "resume"
+    if is_paused or away_until:
+        wait.change(stopped_at=wait.stopped_at or now, wake_at=None if is_paused else away_until)
         return
-    started_at = wait.started_at + (now - wait.stopped_at if wait.stopped_at else 0)
-    ahead = [alarm.after for alarm in alarms(scene, wait.length) if alarm.after > wait.rung_until]
-    wait.change(
-        started_at=started_at, stopped_at=None, wake_at=started_at + ahead[0] if ahead else None
-    )
+    if wait.stopped_at:
+        wait.change(started_at=wait.started_at + now - wait.stopped_at, stopped_at=None)
+    ahead = alarms_ahead(wait, scene, hours)
+    wait.change(wake_at=ahead[0].at if ahead else None)
+
+
+def extend(wait: Wait, seconds: int, now: int) -> None:
+    """Give more time, counted from now if the deadline has passed. The worker winds the clock."""
+    elapsed = (wait.stopped_at or now) - wait.started_at
+    rung = " ".join(name for name in wait.rung.split() if name == "open")
+    wait.change(length=max(wait.length or 0, elapsed) + seconds, rung=rung)
+    if not wait.stopped_at:
+        wait.change(wake_at=now)

@@ -11,6 +11,7 @@ from pbp import clock
 from pbp.notify import outbox
 from pbp.play import keys
 from pbp.play.fields import a_name, an_email
+from pbp.play.preferences import retime
 from pbp.rules.lengths import HOUR, MINUTE
 from pbp.rules.refusal import Refusal
 from pbp.rules.zones import find_zone, zone_named
@@ -115,6 +116,7 @@ def update(account: Account, typed_name: str, typed_zone: str) -> None:
     with writing():
         account.change(name=name, timezone=timezone)
         Member.update(name=name).where(Member.account == account.id).execute()
+        retime(account)
 
 
 def set_password(account: Account, password: str, keep_session: str) -> None:

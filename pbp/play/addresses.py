@@ -5,7 +5,7 @@ from pbp.notify import outbox
 from pbp.play import keys
 from pbp.play.accounts import account_at
 from pbp.play.fields import an_email
-from pbp.play.seats import NotFound, Seat
+from pbp.play.seats import NotFound
 from pbp.rules.lengths import DAY, HOUR
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import clean, shortened
@@ -87,13 +87,6 @@ def start_mail(account: Account) -> None:
             outbox.tell([wait.member], "reminder", wait.thread, str(wait.since_post))
 
 
-def choose_mail(seat: Seat, is_wanted: bool) -> None:
-    if not seat.member:
-        raise NotFound
-    with writing():
-        seat.member.change(wants_mail=is_wanted)
-
-
 def seats_mailed(unsubscribe_secret: str) -> list[Member]:
     """The seats that the mail with this unsubscribe link was about."""
     is_that_mail = (Sent.unsubscribe_digest == keys.digest_of(unsubscribe_secret)) & (
@@ -105,7 +98,7 @@ def seats_mailed(unsubscribe_secret: str) -> list[Member]:
 def unsubscribe(members: list[Member]) -> None:
     with writing():
         for member in members:
-            member.change(wants_mail=False)
+            member.change(mail="none")
 
 
 def _alias(account: Account, alias_id: int) -> Alias:

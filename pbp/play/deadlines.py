@@ -4,18 +4,22 @@ import logging
 
 from pbp import clock
 from pbp.notify import outbox
-from pbp.notify.alarms import alarms
-from pbp.notify.waits import person_of, wind
+from pbp.notify.alarms import alarms_ahead
+from pbp.notify.waits import extend, hours_of, person_of, wind
 from pbp.play.seats import Visit, clocks_visit
 from pbp.play.submitting import submit_for_the_clock
+from pbp.rules.lengths import HOUR
 from pbp.rules.skipping import skippable
 from pbp.rules.turns import Duty
 from pbp.store.people import Member, game_lock
-from pbp.store.schedule import Wait, waits_in
+from pbp.store.schedule import Notice, Wait, waits_in
 from pbp.store.threads import Thread
 
 log = logging.getLogger(__name__)
+GRACE = 12 * HOUR
 _BATCH = 200
+
+Clocks = list[tuple[Wait, Member]]
 
 
 def ring_due_clocks() -> None:
@@ -41,44 +45,51 @@ def _threads_due(now: int, tried: set[int]) -> list[tuple[int, int]]:
 
 def _ring(at: Visit, now: int) -> None:
     members = {member.id: member for member in at.seat.members}
-    waits = waits_in(at.thread.id)
-    rung = {wait.member_id: _rung(at, wait, members[wait.member_id], now) for wait in waits}
-    clocks = [(wait, members[wait.member_id]) for wait in waits]
+    clocks = [(wait, members[wait.member_id]) for wait in waits_in(at.thread.id)]
+    rung = {member.id: _rung(at, wait, member, now) for wait, member in clocks}
     skipped = _overdue_duties(at, clocks, now)
     for wait, member in clocks:
-        kinds = rung[member.id]
-        if any(duty.falls_on(person_of(member)) for duty in skipped):
-            continue
-        # However many alarms were missed, there is one reminder.
-        if kinds & {"remind", "deadline"}:
-            outbox.tell([member], "reminder", at.thread, str(wait.since_post))
-        if kinds & {"deadline", "late"} and member not in at.seat.gms:
-            outbox.tell(at.seat.gms, "late", at.thread, str(member.id))
+        if not any(duty.falls_on(person_of(member)) for duty in skipped):
+            _tell(at, wait, member, rung[member.id])
     if skipped:
         submit_for_the_clock(at, "skip", ", ".join(dict.fromkeys(duty.name for duty in skipped)))
-    elif any("open" in kinds and _holds_the_move(at, members[id]) for id, kinds in rung.items()):
+    elif any("open" in done and _holds_the_move(at, members[id]) for id, done in rung.items()):
         submit_for_the_clock(at, "correct", "rotation open")
 
 
 def _rung(at: Visit, wait: Wait, member: Member, now: int) -> set[str]:
-    """The kinds of alarm that have come due on this clock, which is then wound on."""
+    """What the alarms that have come due on this clock do. It is then wound on."""
     if wait.wake_at is None or wait.wake_at > now:
         return set()
-    wind(wait, at.scene, member, now)
+    hours, was_away = hours_of(member), wait.stopped_at
+    if wait.due_at and wait.due_at <= now and _has_mail_stuck(wait):
+        extend(wait, min(GRACE, wait.length or GRACE), now)
+    wind(wait, at.scene, member, hours, now)
+    ahead = alarms_ahead(wait, at.scene, hours)
     if wait.stopped_at:  # Teammates need not wait for someone who is away.
-        return {each.kind for each in alarms(at.scene, wait.length) if each.kind == "open"}
-    elapsed = now - wait.started_at
-    kinds = {
-        each.kind
-        for each in alarms(at.scene, wait.length)
-        if wait.rung_until < each.after <= elapsed
-    }
-    wait.change(rung_until=elapsed)
-    wind(wait, at.scene, member, now)
-    return set(kinds)
+        return {alarm.does for alarm in ahead if alarm.does == "open"}
+    due = [alarm for alarm in ahead if alarm.at <= now]
+    wait.change(rung=" ".join([*wait.rung.split(), *(alarm.name for alarm in due)]))
+    wind(wait, at.scene, member, hours, now)
+    return {alarm.does for alarm in due} | ({"remind"} if was_away else set())
 
 
-def _overdue_duties(at: Visit, clocks: list[tuple[Wait, Member]], now: int) -> list[Duty]:
+def _has_mail_stuck(wait: Wait) -> bool:
+    """Nobody is late while the mail that should have told them is still failing to leave."""
+    theirs = (Notice.member == wait.member_id) & (Notice.thread == wait.thread_id)
+    is_retried = Notice.due_at.is_null(False) & (Notice.attempts > 0)
+    return bool(Notice.select().where(theirs, is_retried, Notice.kind == "turn").exists())
+
+
+def _tell(at: Visit, wait: Wait, member: Member, done: set[str]) -> None:
+    # However many alarms were missed, there is one reminder.
+    if done & {"remind", "deadline"}:
+        outbox.tell([member], "reminder", at.thread, str(wait.since_post))
+    if done & {"deadline", "late"} and member not in at.seat.gms:
+        outbox.tell(at.seat.gms, "late", at.thread, str(member.id))
+
+
+def _overdue_duties(at: Visit, clocks: Clocks, now: int) -> list[Duty]:
     """What to skip. A move that teammates share waits for the last running clock among them."""
     fight = at.scene.fight
     if not fight or fight.setup.on_deadline != "skip" or at.scene.pause:
@@ -87,7 +98,9 @@ def _overdue_duties(at: Visit, clocks: list[tuple[Wait, Member]], now: int) -> l
 
     def is_overdue(duties: list[Duty]) -> bool:
         theirs = [
-            w.due_at for w, m in clocks if any(duty.falls_on(person_of(m)) for duty in duties)
+            wait.due_at
+            for wait, member in clocks
+            if any(duty.falls_on(person_of(member)) for duty in duties)
         ]
         running = [due_at for due_at in theirs if due_at]
         return bool(running) and max(running) <= now

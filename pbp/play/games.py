@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from pbp import clock
 from pbp.notify.waits import takes_part, update_waits
 from pbp.play.fields import a_line
+from pbp.play.preferences import retime
 from pbp.play.seats import NotFound, Seat, Visit, clocks_visit, seat_in
 from pbp.play.submitting import submit_for_the_clock
 from pbp.rules.lengths import MINUTE
@@ -83,6 +84,7 @@ def set_zone(seat: Seat, member_id: int, typed: str) -> None:
         member.change(timezone=zone)
         if account := Account.find(member.account_id):
             account.change(timezone=zone)
+            retime(account)
 
 
 def remove(seat: Seat, member_id: int) -> None:
@@ -115,7 +117,20 @@ def _carry_on(at: Visit, member: Member) -> None:
         at = clocks_visit(at.thread)
     fight = at.scene.fight
     if fight and fight.status == "running" and not takes_part(member):
-        theirs = [each.name for each in fight.still_in() if each.player == member.id]
+        seated = [each.id for each in at.seat.players]
+        borrowed = [
+            each.name
+            for each in fight.still_in()
+            if each.player == member.id and fight.lent.get(each.name) in seated
+        ]
+        for name in borrowed:
+            submit_for_the_clock(at, "back", name)
+            at = clocks_visit(at.thread)
+        theirs = [
+            each.name
+            for each in fight.still_in()
+            if each.player == member.id and each.name not in borrowed
+        ]
         if theirs:
             submit_for_the_clock(at, "out", ", ".join(theirs))
             at = clocks_visit(at.thread)

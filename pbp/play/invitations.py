@@ -16,6 +16,7 @@ from pbp.rules.words import clean
 from pbp.store.database import writing
 from pbp.store.people import Account, Link, Member, game_lock, members_of
 from pbp.store.schedule import Wait
+from pbp.store.threads import Thread
 
 MOST_MEMBERS = 200
 SPENT = "This link has been used, or has expired."
@@ -109,6 +110,8 @@ def _take_seat(member: Member, account: Account) -> None:
     Link.delete().where(Link.member == member.id).execute()
     for wait in Wait.select().where(Wait.member == member.id):
         outbox.tell([member], "turn", wait.thread)
+    for thread in Thread.select().where(Thread.game == member.game_id, Thread.status == "running"):
+        outbox.tell([member], "joined", thread)
 
 
 def _guests(typed: str) -> list[tuple[str, str | None]]:

@@ -13,7 +13,7 @@ from pbp.store.database import writing
 from pbp.store.people import Account, Link, Session, Tally
 from pbp.store.prepared import first, prepared
 
-SessionKind = Literal["browser", "api"]
+SessionKind = Literal["browser", "api", "calendar"]
 LinkKind = Literal["sign_in", "invitation", "address", "admin"]
 
 SESSION_LASTS = 365 * DAY
@@ -50,6 +50,12 @@ def open_session(account: Account, kind: SessionKind, label: str = "") -> str:
             expires_at=now + SESSION_LASTS if kind == "browser" else None,
         )
     return secret
+
+
+def replace_session(account: Account, kind: SessionKind) -> str:
+    with writing():
+        Session.delete().where((Session.account == account.id) & (Session.kind == kind)).execute()
+        return open_session(account, kind)
 
 
 def account_for(secret: str, kind: SessionKind) -> Account | None:

@@ -1,8 +1,12 @@
 """The emails that a person has sent us. Only their sender sees them."""
 
+from collections.abc import Sequence
+
 from pbp.play.seats import NotFound
+from pbp.rules.words import clean
 from pbp.store.mail import Received
 from pbp.store.people import Account
+from pbp.store.threads import Post
 
 ON_A_PAGE = 50
 
@@ -26,3 +30,18 @@ def of_post(account: Account, thread_id: int, number: int) -> int | None:
     made_it = (Received.thread == thread_id) & (Received.post == number)
     found = Received.select(Received.id).where(made_it, Received.account == account.id).first()
     return found.id if found else None
+
+
+def whisper_made_by(account: Account, thread_id: int, ancestors: Sequence[str]) -> int | None:
+    """If the mail being answered is one of their own that was whispered, that post."""
+    if not ancestors:
+        return None
+    is_parent = Received.message_id == clean(ancestors[0])
+    found = (
+        Post.select(Post.number)
+        .join(Received, on=(Received.thread == Post.thread) & (Received.post == Post.number))
+        .where(Received.account == account.id, is_parent, Post.thread == thread_id)
+        .where(Post.audience.is_null(False))
+        .first()
+    )
+    return found.number if found else None

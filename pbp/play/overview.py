@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from peewee import ModelSelect, fn
 
 from pbp.play.seats import Seat, sees_thread
-from pbp.store.people import Game, Member
+from pbp.store.people import GM, Game, Member
 from pbp.store.prepared import prepared
 from pbp.store.schedule import Wait
 from pbp.store.threads import Thread
@@ -27,6 +27,7 @@ class Home:
     running: list[Thread]
     """Fights that are waiting on somebody else."""
     games: dict[int, Game]
+    runs_a_game: bool
 
 
 def home(account_id: int) -> Home:
@@ -36,7 +37,8 @@ def home(account_id: int) -> Home:
     )
     waiting = [(wait, threads.pop(wait.thread_id)) for wait in waits if wait.thread_id in threads]
     running = [thread for thread in threads.values() if thread.status == "running"]
-    return Home(waiting, running, {game.id: game for game in _games_of(account_id)})
+    games = {game.id: game for game in _games_of(account_id)}
+    return Home(waiting, running, games, bool(_gm_seats(account_id)))
 
 
 def threads_in(seat: Seat) -> list[Thread]:
@@ -55,6 +57,11 @@ def _games_of(account_id: int) -> "ModelSelect[Game]":
         .where(_seated(account_id))
         .order_by(Game.id.desc())
     )
+
+
+@prepared
+def _gm_seats(account_id: int) -> "ModelSelect[Member]":
+    return Member.select(Member.id).where(_seated(account_id), Member.role == GM).limit(1)
 
 
 @prepared

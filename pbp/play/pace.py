@@ -3,11 +3,11 @@
 from itertools import pairwise
 from statistics import fmean
 
-from pbp.play.seats import Seat
+from pbp.play.seats import Seat, Visit
 from pbp.rules.lengths import DAY
 from pbp.rules.odds.report import Report, report
 from pbp.rules.state import Fight
-from pbp.store.threads import Draw, Post, Thread
+from pbp.store.threads import Draw, Post, Record, Thread
 
 RECENT, FEWEST = 100, 3
 LONGEST_GAP = 14 * DAY
@@ -22,7 +22,21 @@ def forecast_for(seat: Seat, fight: Fight, chance: int) -> Report:
     )
 
 
-def days_each(game_id: int, unit: str) -> float | None:
+def of_thread(at: Visit, unit: str) -> float | None:
+    if unit != "Turn":
+        return days_each(at.seat.game.id, unit, at.thread.id)
+    turns = (
+        Post.select(Post.created_at)
+        .join(Record, on=(Record.thread == Post.thread) & (Record.number == Post.number))
+        .where(Post.thread == at.thread.id, Record.events.contains('"kind":"wheel"'), ~Post.void)
+        .order_by(Post.number.desc())
+        .limit(RECENT)
+    )
+    gaps = [later.created_at - earlier.created_at for later, earlier in pairwise(turns)]
+    return fmean(gaps) / DAY if gaps else None
+
+
+def days_each(game_id: int, unit: str, thread_id: int | None = None) -> float | None:
     """The mean time from one gamble or round to the next, lately. None until there are a few."""
     recent = (
         Post.select(Post.thread, Post.created_at)
@@ -32,7 +46,8 @@ def days_each(game_id: int, unit: str) -> float | None:
         .order_by(Draw.id.desc())
         .limit(RECENT)
     )
+    recent = recent.where(Thread.id == thread_id) if thread_id else recent
     rolled = sorted((post.thread_id, post.created_at) for post in recent)
     gaps = [later - earlier for (one, earlier), (other, later) in pairwise(rolled) if one == other]
     gaps = [gap for gap in gaps if gap <= LONGEST_GAP]
-    return fmean(gaps) / DAY if len(gaps) >= FEWEST else None
+    return fmean(gaps) / DAY if len(gaps) >= (1 if thread_id else FEWEST) else None

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from pbp import clock
 from pbp.notify.news import spread_news
-from pbp.notify.waits import person_of, rewind, update_waits
+from pbp.notify.waits import hours_of, person_of, rewind, update_waits
 from pbp.play import characters
 from pbp.play.history import History
 from pbp.play.roll_log import log_draw
@@ -42,6 +42,8 @@ def submit(
 ) -> Post:
     """Post as the visitor, under the lock. A refusal is raised before anything is written."""
     at.seat.require_player()
+    if draft.calls_safety:  # Nothing else of theirs is posted, since it would say who they are.
+        return submit_for_the_clock(at, "safety", "")
     posting = Posting(
         at.scene, _cast(at, draft), History(at.thread.id), at.seat.person, at.thread.version + 1
     )
@@ -52,7 +54,7 @@ def submit(
 
 def submit_for_the_clock(at: Visit, verb: str, text: str) -> Post:
     """One declaration from a deadline. It is not parsed, so no name in it can roll dice."""
-    draft = drafted([Segment(verb, f"/{verb} {text}", text, text)])
+    draft = drafted([Segment(verb, f"/{verb} {text}".strip(), text, text)])
     posting = Posting(
         at.scene, _cast(at, draft), History(at.thread.id), CLOCK, at.thread.version + 1
     )
@@ -108,12 +110,12 @@ def _apply(at: Visit, draft: Draft, posting: Posting) -> Post:
     if has_changed:
         characters.keep_up_with(thread, before, scene)
         update_waits(thread, scene, at.seat.members, now)
-    spread_news(thread, before, posting, at.seat.members)
+    spread_news(at.seat.game, thread, before, posting, at.seat.members)
     return post
 
 
 def _note_absence(member: Member, posting: Posting, now: int) -> None:
-    day = posting.away_until
-    member.change(away_until=clock.start_of(day, zone_of(member)) if day else None)
+    day = posting.away_until  # With none they are back, and the worker hands back their PCs.
+    member.change(away_until=clock.start_of(day, zone_of(member)) if day else now)
     for wait in Wait.select(Wait, Thread).join(Thread).where(Wait.member == member.id):
-        rewind(wait, read_scene(wait.thread.scene), member, now)
+        rewind(wait, read_scene(wait.thread.scene), member, hours_of(member), now)

@@ -58,7 +58,7 @@ def shown(visit: Visit, post: Post) -> Shown:
     parts = read_parts(post.parts)
     return Shown(
         post.number,
-        names[post.author_id],
+        names[post.author_id] if post.author_id or not post.byline else post.byline,
         post.byline,
         post.created_at,
         [part for part in parts if not part.secret or sees_secret(visit, part.secret, is_own)],
@@ -110,6 +110,16 @@ def prepared_facts(visit: Visit) -> list[Fact]:
         for side, fact in fight.duel.prepared.items()
         if sees_secret(visit, Secret("prepared", side), _is_authors(visit, fact, me.id))
     ]
+
+
+def could_prepare(visit: Visit) -> bool:
+    """Whether this player's side holds control with no fact prepared, which may cost a wait."""
+    fight = visit.scene.fight
+    if not (fight and fight.duel and fight.status == "running" and fight.duel.phase != "fact"):
+        return False
+    is_theirs = any(map(visit.seat.person.runs, fight.still_in(fight.duel.control)))
+    sees_it = sees_secret(visit, Secret("prepared", fight.duel.control), is_own=False)
+    return is_theirs and sees_it and fight.duel.control not in fight.duel.prepared
 
 
 def own_orders(visit: Visit) -> dict[str, Order]:

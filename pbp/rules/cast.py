@@ -19,6 +19,9 @@ CLOCK = Person(-1, "The clock", is_gm=True)
 """Posts for deadlines, with a GM's powers."""
 
 
+SOMEONE = "Someone at the table"
+
+
 class Cast(Value, frozen=True):
     """What the rules may know of the game round a thread."""
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from pbp.rules import lengths
+from pbp.rules.deadlines import read_deadline
 from pbp.rules.declarations import Segment
 from pbp.rules.duel import standing
 from pbp.rules.duel.meters import METERS, MOST_HEAT, with_side
@@ -14,9 +14,9 @@ from pbp.rules.ending import finish
 from pbp.rules.pool.tracks import track_of
 from pbp.rules.posting import PersonMove, Posting
 from pbp.rules.refusal import Refusal
-from pbp.rules.roster import set_standing
 from pbp.rules.setup import DuelRules, Name, Ruling
 from pbp.rules.shapes import fitted
+from pbp.rules.standings import set_player, set_standing
 from pbp.rules.state import Fight, Meter, Result
 from pbp.rules.value import Value
 from pbp.rules.words import fold, names_that_fit, pick, signed, whole_number
@@ -167,11 +167,7 @@ def _player(posting: Posting, value: str) -> str:
         ([each.name for each in fight.fighters if not each.npc], "PC"),
         (list(people), "person"),
     )
-    fighters = (
-        replace(each, player=people[person]) if each.name == name else each
-        for each in fight.fighters
-    )
-    posting.set_setup(fighter=tuple(fighters))
+    set_player(posting, name, people[person])
     return f"{person} plays {name}."
 
 
@@ -194,7 +190,7 @@ def _deadline(posting: Posting, value: str) -> str:
     if fold(value).rstrip(".") in ("none", "off"):
         posting.set_setup(deadline=None)
         return "there is no deadline."
-    length = lengths.in_words(lengths.seconds_in(value))
+    length = read_deadline(fitted(value, Name, "deadline"))
     posting.set_setup(deadline=fitted(value, Name, "deadline"))
     return f"the deadline is {length}."
 

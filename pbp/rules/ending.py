@@ -43,7 +43,7 @@ def losers(fight: Fight) -> list[str]:
 
 def is_dead(fight: Fight, fighter: Fighter) -> bool:
     beaten = fighter.name in fight.out or fighter.side in losers(fight)
-    return beaten and fight.setup.sides[fighter.side].lethal
+    return beaten and fighter.name not in fight.benched and fight.setup.sides[fighter.side].lethal
 
 
 def result_in_words(result: Result) -> str:

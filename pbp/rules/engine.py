@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from pbp.rules import talk
+from pbp.rules.absence import note_presence
+from pbp.rules.cast import CLOCK
 from pbp.rules.declarations import Segment
 from pbp.rules.dice.notation import MOST_DICE
 from pbp.rules.dice.rolling import Roller
@@ -42,12 +44,13 @@ def check(
         _check_company(before, segments, is_whisper=posting.whispered_to is not None)
         _check_fresh(before, segments, seen)
         if before.fight:
-            posting.step = Step(before.fight, before.head)
+            note_presence(posting)
+            posting.step = Step(posting.fight, before.head)
         if speaker:
             talk.speak_as(posting, speaker)
         for posting.place, segment in enumerate(segments):
             _declare(posting, segment)
-        if posting.moves:
+        if posting.moves and posting.poster != CLOCK:
             _check_players(posting)
         if posting.dice_needed > MOST_DICE:
             raise Refusal(
@@ -88,8 +91,8 @@ def _check_company(scene: Scene, segments: list[Segment], is_whisper: bool) -> N
     public = [*moves, *(verb for verb in verbs if verb in _FOR_ALL_TO_SEE)]
     if public and is_whisper:
         raise Refusal(
-            f"A reply to a whisper is whispered too, and everyone must see /{public[0]}. Send it "
-            "as a reply to one of the thread’s other mails."
+            f"A reply to a whisper is whispered too, and everyone must see /{public[0]}. Send the "
+            "move by itself, with the reply link that is not for the whisper."
         )
     if public and "whisper" in verbs:
         raise Refusal(

@@ -18,7 +18,9 @@ _PART = re.compile(
 def seconds_in(typed: str) -> int:
     text = fold(typed).rstrip(".")
     if not text or _PART.sub("", text):
-        raise Refusal(f"{quoted(typed)} is not a length of time. Write it like 48h, 3 days or 90m.")
+        raise Refusal(
+            f"{quoted(typed)} is not a length of time. Write it like 48h, or 21:00 Europe/Berlin."
+        )
     seconds = round(sum(float(count) * _UNITS[unit[0]] for count, unit in _PART.findall(text)))
     if not 0 < seconds <= LONGEST:
         raise Refusal(f"A deadline is more than nothing and at most a year, not {quoted(typed)}.")

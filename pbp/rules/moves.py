@@ -1,6 +1,6 @@
 """Every move, who may make it now, and the advice that comes from that."""
 
-from pbp.rules import corrections, course, roster, skipping
+from pbp.rules import absence, corrections, course, roster, skipping
 from pbp.rules.cast import CLOCK, Person
 from pbp.rules.checks import declare_check
 from pbp.rules.declarations import Segment
@@ -41,6 +41,7 @@ MOVES: dict[str, FighterMove | PersonMove] = {
     "pass": FighterMove(("turn", "round"), lambda fight, fighter: None, _pass),
     **skipping.MOVES,
     **roster.MOVES,
+    **absence.MOVES,
     **corrections.MOVES,
     **course.MOVES,
 }
@@ -83,6 +84,8 @@ def why_not(scene: Scene, verb: str, person: Person, fighter: Fighter | None = N
 
 
 def _fighter_barred(fight: Fight, move: FighterMove, fighter: Fighter) -> str | None:
+    if fighter.name in fight.benched:
+        return f"{fighter.name} is benched. Put /back on the line before."
     if fighter.name in fight.out and not move.when_out:
         return f"{fighter.name} is out of the fight."
     if fight.wheel and fight.wheel.phase != "acting" and not (fighter.npc or move.any_phase):

@@ -27,8 +27,10 @@ def recap(fight: Fight) -> list[str]:
         lines.append(f"Round {pool['round']}. {statuses}." if running else f"{statuses}.")
         if "bank" in pool:
             lines.append(f"Banks: {listing([f'{side} {n}' for side, n in pool['bank'].items()])}.")
-    elif fight.out:
-        lines.append(f"Out: {listing(fight.out)}.")
+    elif fight.taken_out:
+        lines.append(f"Out: {listing(fight.taken_out)}.")
+    if fight.benched:
+        lines.append(f"Benched: {listing(list(fight.benched))}.")
     if fight.wheel:
         lines.append(wheel_in_words(fight.wheel))
         tokens = [
@@ -49,7 +51,11 @@ def wheel_in_words(wheel: Wheel) -> str:
 
 def rules_in_brief(fight: Fight) -> list[str]:
     """What someone who cannot see the board needs in order to choose a move."""
-    lines = []
+    lines = [
+        f"If {name} should lose: {side.stakes}{' It is lethal.' if side.lethal else ''}"
+        for name, side in fight.setup.sides.items()
+        if side.stakes or side.lethal
+    ]
     if fight.pool:
         rules = fight.pool_rules
         ladder = listing([f"{name} ({need})" for name, need in rules.ladder])

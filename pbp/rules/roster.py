@@ -6,28 +6,16 @@ from msgspec.structs import replace
 
 from pbp.rules.cast import Person
 from pbp.rules.declarations import Segment
-from pbp.rules.pool.tracks import track_of
-from pbp.rules.posting import FighterMove, PersonMove, Posting, text_of, with_one, without
+from pbp.rules.posting import FighterMove, PersonMove, Posting, text_of, with_one
 from pbp.rules.refusal import Refusal
 from pbp.rules.setup import Fighter, Side
 from pbp.rules.soundness import checked
+from pbp.rules.standings import set_standing, unbench
 from pbp.rules.state import Fight
 from pbp.rules.talk import characters
 from pbp.rules.words import listing, names_that_fit, pick, pick_several, unquoted, whole_name
 
 _WITH_SIDE = re.compile(r"(.+?),? (?:on )?side:? (.+)", re.I)
-
-
-def set_standing(posting: Posting, name: str, is_in: bool, rung: int | None = None) -> None:
-    """Put a fighter in or out. In a pool fight, `rung` is where one who is in stands."""
-    fight = posting.fight
-    out = without(fight.out, name) if is_in else with_one(fight.out, name)
-    posting.set_fight(out=out, excused=without(fight.excused, name))
-    if pool := fight.pool:
-        track = track_of(fight.pool_rules)
-        wound = track.at(track.top - is_in if rung is None else rung)
-        orders = {each: order for each, order in pool.orders.items() if is_in or each != name}
-        posting.set_pool(wounds=pool.wounds | {name: wound}, orders=orders)
 
 
 def _concede(posting: Posting, fighter: Fighter, segment: Segment) -> None:
@@ -36,7 +24,7 @@ def _concede(posting: Posting, fighter: Fighter, segment: Segment) -> None:
 
 
 def _outcome_barred(fight: Fight, fighter: Fighter) -> str | None:
-    return None if fighter.name in fight.out else f"{fighter.name} has not been taken out."
+    return None if fighter.name in fight.taken_out else f"{fighter.name} has not been taken out."
 
 
 def _outcome(posting: Posting, fighter: Fighter, segment: Segment) -> None:
@@ -45,7 +33,7 @@ def _outcome(posting: Posting, fighter: Fighter, segment: Segment) -> None:
 
 def _out(posting: Posting, segment: Segment) -> None:
     for name in pick_several(segment.line, posting.fight.names, "fighter"):
-        if name in posting.fight.out:
+        if name in posting.fight.taken_out:
             raise Refusal(f"{name} is already out.")
         set_standing(posting, name, is_in=False)
         posting.tell(f"{name} is out.")
@@ -76,7 +64,10 @@ def _bring_back(posting: Posting, fighter: Fighter, typed_side: str | None) -> N
         raise Refusal(f"{fighter.name} is already in.")
     if typed_side and pick(typed_side, posting.fight.sides, "side") != fighter.side:
         raise Refusal(f"{fighter.name} comes back on the same side, {fighter.side}.")
-    set_standing(posting, fighter.name, is_in=True)
+    if fighter.name in posting.fight.benched:
+        unbench(posting, fighter.name)
+    else:
+        set_standing(posting, fighter.name, is_in=True)
     posting.tell(f"{fighter.name} is back in.")
 
 

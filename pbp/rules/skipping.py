@@ -1,5 +1,6 @@
 """Doing what is owed in the mildest way, for a GM or a deadline."""
 
+from pbp.rules.absence import note_miss
 from pbp.rules.cast import CLOCK, Person
 from pbp.rules.declarations import Segment
 from pbp.rules.duel.gambles import note_side_move, resolve
@@ -52,6 +53,7 @@ def _skip_own_move(posting: Posting, duty: Duty, quietly: bool) -> None:
             posting.tell(f"{duty.name} was skipped, and passes.")
     if posting.poster == CLOCK:
         posting.set_fight(timed_out=with_one(posting.fight.timed_out, duty.name))
+        note_miss(posting, duty.name)
 
 
 def _skip_duel_move(posting: Posting, duty: Duty) -> None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 from msgspec.structs import replace
 
-from pbp.rules import lengths
+from pbp.rules.deadlines import read_deadline
 from pbp.rules.duel.tags import MEANINGS, WORD
 from pbp.rules.pool.defences import defence_of
 from pbp.rules.pool.tactics import HELD_BACK
@@ -31,7 +31,7 @@ def checked(setup: Setup) -> Setup:
         raise Refusal("A fight is a duel or a pool fight, not both.")
     if setup.deadline:
         with _at("deadline"):
-            lengths.seconds_in(setup.deadline)
+            read_deadline(setup.deadline)
     setup = _with_sides(setup)
     setup = replace(
         setup,

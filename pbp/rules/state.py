@@ -122,6 +122,12 @@ class Fight(Value, frozen=True):
     """Fighters and the skills that they may not try again yet."""
     timed_out: tuple[str, ...] = ()
     """Fighters whom a deadline has skipped in this Turn or round."""
+    missed: dict[str, int] = {}
+    """How many Turns or rounds running a deadline has skipped each fighter."""
+    lent: dict[str, int] = {}
+    """PCs that someone else plays for now, and whose they are."""
+    benched: dict[str, int] = {}
+    """Those in `out` who left unharmed, and the wound that each comes back with."""
     xp: dict[str, int] = {}
     last_gamble: LastGamble | None = None
 
@@ -149,6 +155,14 @@ class Fight(Value, frozen=True):
     def wheel_rules(self) -> WheelRules:
         return self.setup.wheel or WheelRules()
 
+    @property
+    def taken_out(self) -> list[str]:
+        return [name for name in self.names if name in self.out and name not in self.benched]
+
+    @property
+    def wounds(self) -> dict[str, int]:
+        return self.pool.wounds | self.benched if self.pool else {}
+
     def fighter(self, name: str) -> Fighter:
         return next(fighter for fighter in self.fighters if fighter.name == name)
 
@@ -165,7 +179,7 @@ class Fight(Value, frozen=True):
 
 class Pause(Value, frozen=True):
     by: int | None
-    """None when deadlines paused the fight."""
+    """None when deadlines or the safety button paused it. Only a GM can then resume."""
     name: str
 
 

@@ -57,7 +57,7 @@ def summary(fight: Fight) -> FightSummary:
         if fight.result
         else None,
         "waiting_on": waiting_on(fight),
-        "out": [name for name in fight.names if name in fight.out],
+        "out": fight.taken_out,
         "xp": fight.xp,
         "duel": _duel(fight, fight.duel) if fight.duel else None,
         "pool": _pool(fight, fight.pool) if fight.pool else None,
@@ -75,12 +75,12 @@ def _duel(fight: Fight, duel: Duel) -> DuelSummary:
 def _pool(fight: Fight, pool: Pool) -> PoolSummary:
     track = track_of(fight.pool_rules)
     told = PoolSummary(
-        round=pool.round, status={name: track.status(w) for name, w in pool.wounds.items()}
+        round=pool.round, status={name: track.status(w) for name, w in fight.wounds.items()}
     )
     if defence_of(fight.pool_rules).banks:
         told["bank"] = {side: pool.banks.get(side, 0) for side in fight.sides}
     if fight.pool_rules.track == "boxes":
-        told["boxes"] = {name: track.marks(wound) for name, wound in pool.wounds.items()}
+        told["boxes"] = {name: track.marks(wound) for name, wound in fight.wounds.items()}
     return told
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from pbp.rules.absence import come_back, owner_of
+from pbp.rules.cast import CLOCK, SOMEONE
 from pbp.rules.checks import declare_check
 from pbp.rules.dates import day_in_words, read_day
 from pbp.rules.declarations import Segment
@@ -169,8 +171,19 @@ def _away(posting: Posting, segment: Segment) -> None:
 
 
 def _back(posting: Posting, segment: Segment) -> None:
+    if posting.poster == CLOCK:  # An absence has run out. The line names one of their PCs.
+        come_back(posting, owner_of(posting.fight, posting.fight.fighter(segment.line)) or 0)
+        return
     posting.away_until, posting.is_back = None, True
     posting.tell(f"{posting.poster.name} is back.")
+    if posting.scene.fight:
+        come_back(posting, posting.poster.id)
+
+
+def _safety(posting: Posting, segment: Segment) -> None:
+    posting.voice = SOMEONE
+    posting.set_scene(pause=Pause(None, SOMEONE))
+    posting.tell("Someone needs the scene stopped, and need not say why. The GM has been told.")
 
 
 def _ooc(posting: Posting, segment: Segment) -> None:
@@ -186,6 +199,7 @@ TALK: dict[str, Callable[[Posting, Segment], None]] = {
     "voice": _voice,
     "ooc": _ooc,
     "whisper": _whisper,
+    "safety": _safety,
     "pause": _pause,
     "resume": _resume,
     "away": _away,

@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from io import BytesIO, TextIOWrapper
 from typing import Any
 
 from pbp.rules.refusal import Refusal
+from pbp.rules.words import quoted
 
 _MOST_KEY_PARTS = 8
 # The closing quotes are optional, so that a string left open is scanned once and not again.
@@ -15,7 +17,7 @@ _TEXT = (
     r"|'[^'\n]*+'?"
     r"|#.*"
 )
-_TEXT_OR_TRUTH = re.compile(rf"{_TEXT}|(=[ \t]*+(?i:true|false)\b)")
+_TEXT_OR_TRUTH = re.compile(rf"{_TEXT}|(=[ \t\xa0]*+(?i:true|false)\b|\xa0)")
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]++){{{_MOST_KEY_PARTS}}}")
 
 
@@ -25,24 +27,32 @@ def read_toml(content: bytes) -> dict[str, Any]:
     if _DEEP_KEY.search(re.sub(_TEXT, "_", text)):
         raise Refusal(f"A key in this file has more than {_MOST_KEY_PARTS} parts between dots.")
     try:
-        return tomllib.loads(_TEXT_OR_TRUTH.sub(_in_lower_case, text))
+        return tomllib.loads(_TEXT_OR_TRUTH.sub(_as_toml_spells_it, text))
     except RecursionError:
         raise Refusal("This is not valid TOML: its brackets go too deep.") from None
     except ValueError as error:
-        raise Refusal(f"This is not valid TOML: {_briefly(str(error))}.") from None
+        raise Refusal(
+            f"This is not valid TOML: {_briefly(str(error))}.{_line(text, error)}"
+        ) from None
 
 
 def _decoded(content: bytes) -> str:
     try:
-        return content.decode("utf-8-sig")
+        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise Refusal("This is not UTF-8 text. Save the fight file as UTF-8.") from None
 
 
-def _in_lower_case(found: re.Match[str]) -> str:
-    return found[0].lower() if found[1] else found[0]
+def _as_toml_spells_it(found: re.Match[str]) -> str:
+    return found[0].lower().replace("\xa0", " ") if found[1] else found[0]
 
 
 def _briefly(message: str) -> str:
     """tomllib quotes a key whole, however long. The line and column come last."""
     return message if len(message) <= 200 else f"{message[:120]}…{message[-60:]}"
+
+
+def _line(text: str, error: ValueError) -> str:
+    found = re.search(r"at line ([0-9]+), column [0-9]+\)$", str(error))
+    lines = text.split("\n")[int(found[1]) - 1 :] if found else []
+    return f" That line reads {quoted(lines[0])}." if lines else ""

@@ -12,7 +12,17 @@ from pbp.rules.wheel.turning import yet_to_act
 from pbp.rules.words import listing
 
 Owed = Literal[
-    "fact", "gamble", "ruling", "orders", "action", "world", "revolution", "round", "scene", "reply"
+    "fact",
+    "gamble",
+    "ruling",
+    "orders",
+    "action",
+    "world",
+    "revolution",
+    "round",
+    "scene",
+    "reply",
+    "resume",
 ]
 
 _IN_WORDS: dict[Owed, str] = {
@@ -26,6 +36,7 @@ _IN_WORDS: dict[Owed, str] = {
     "round": "a /pass to roll the round",
     "scene": "a way forward, with no PC left to act",
     "reply": "a reply",
+    "resume": "a /resume, when the table is ready",
 }
 _SITUATION: dict[Owed, Situation] = {
     "fact": "duel",
@@ -75,14 +86,16 @@ def waiting_on(fight: Fight) -> list[str]:
 
 
 def duties_of(scene: Scene, person: Person) -> list[Duty]:
+    if scene.pause and scene.pause.by is None and person.is_gm:
+        return [Duty("resume")]
     owed = [duty for duty in duties(scene.fight) if duty.falls_on(person)] if scene.fight else []
     return [*owed, Duty("reply")] if person.id in scene.asked else owed
 
 
 def owed_since(scene: Scene, duty: Duty, person: Person) -> int:
     """The post since which this has been owed. When it rises, the person's clock starts afresh."""
-    if duty.owed == "reply":
-        return scene.asked[person.id]
+    if duty.owed in ("reply", "resume"):
+        return scene.asked[person.id] if duty.owed == "reply" else 0
     return max(scene.changed.get(each, 0) for each in (_SITUATION.get(duty.owed, "turn"), "undo"))
 
 

@@ -1,6 +1,13 @@
 """Tables about mail that has gone out and come in."""
 
-from peewee import BigIntegerField, BlobField, ForeignKeyField, IntegerField, TextField
+from peewee import (
+    BigIntegerField,
+    BlobField,
+    BooleanField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
 
 from pbp.store.people import Account, Member
 from pbp.store.prepared import Row
@@ -26,6 +33,8 @@ class Sent(Row):
     account = ForeignKeyField(Account, null=True, on_delete="CASCADE", index=False)
     account_id: int | None
     unsubscribe_digest = TextField(unique=True)
+    is_answer = BooleanField()
+    sent_at = BigIntegerField()
     expires_at = BigIntegerField(index=True)
     text = TextField()
     """Without its links and keys."""
@@ -58,6 +67,7 @@ class Received(Row):
     thread = ForeignKeyField(Thread, null=True, on_delete="SET NULL", index=False)
     thread_id: int | None
     post = IntegerField(null=True)
+    message_id = TextField(default="")
     subject = TextField(default="")
     outcome = TextField(default="")
     received_at = BigIntegerField()

@@ -28,6 +28,8 @@ class Account(Row):
     email_proved = BooleanField(default=False)
     name = TextField()
     timezone = TextField(default="UTC")
+    quiet_from = IntegerField(default=22 * 60)
+    quiet_until = IntegerField(default=8 * 60)
     password_hash = TextField(null=True)
     is_admin = BooleanField(default=False)
     has_signed_in = BooleanField(default=False)
@@ -38,7 +40,7 @@ class Account(Row):
 
 
 class Session(Row):
-    """A signed-in browser, or an API token. Only the secret's digest is kept."""
+    """A signed-in browser, an API token or a calendar link. Only the secret's digest is kept."""
 
     account = ForeignKeyField(Account, on_delete="CASCADE")
     account_id: int
@@ -55,6 +57,7 @@ class Game(Row):
     skills = TextField(default="")
     """One to a line."""
     is_public = BooleanField(default=False)
+    has_webhooks = BooleanField(default=False)
     created_at = BigIntegerField()
 
 
@@ -70,9 +73,10 @@ class Member(Row):
     invited_email = TextField(null=True, index=True)
     timezone = TextField(null=True)
     """The GM's word, for an account that is made by replying to the invitation."""
-    wants_mail = BooleanField(default=True)
+    mail = TextField(default="turn")
+    """Which they want: "all", "turn", "digest" or "none"."""
     mail_stopped = BooleanField(default=False)
-    away_until = BigIntegerField(null=True)
+    away_until = BigIntegerField(null=True, index=True)
     left_at = BigIntegerField(null=True)
 
     class Meta:

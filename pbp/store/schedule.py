@@ -1,6 +1,13 @@
 """Tables of what is due. The scheduler only ticks; these say what there is to do."""
 
-from peewee import BigIntegerField, ForeignKeyField, IntegerField, ModelSelect, TextField
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    ForeignKeyField,
+    IntegerField,
+    ModelSelect,
+    TextField,
+)
 
 from pbp.store.people import Account, Member
 from pbp.store.prepared import Row, prepared
@@ -20,10 +27,14 @@ class Wait(InThread):
     since = BigIntegerField()
     started_at = BigIntegerField()
     """`since`, moved on by the time for which the clock was stopped."""
+    deadline = TextField(null=True)
+    """The fight's, as it was written when this clock started."""
     length = BigIntegerField(null=True)
     stopped_at = BigIntegerField(null=True)
-    rung_until = BigIntegerField(default=0)
-    """How far into the wait its alarms have been dealt with, in seconds."""
+    rung = TextField(default="")
+    """The names of the alarms that have rung, with spaces between."""
+    listed_at = BigIntegerField(null=True)
+    """When another thread's reminder last listed it too."""
     wake_at = BigIntegerField(null=True, index=True)
 
     class Meta:
@@ -52,7 +63,7 @@ class Notice(Row):
     """For a link or an answer. Other notices go to their account's or invitation's address."""
     account = ForeignKeyField(Account, null=True, on_delete="CASCADE")
     account_id: int | None
-    member = ForeignKeyField(Member, null=True, on_delete="CASCADE", index=False)
+    member = ForeignKeyField(Member, null=True, on_delete="CASCADE")
     member_id: int | None
     thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE", index=False)
     thread_id: int | None
@@ -61,6 +72,8 @@ class Notice(Row):
     created_at = BigIntegerField()
     due_at = BigIntegerField(null=True, index=True)
     """Null once it has been given up on."""
+    is_held = BooleanField(default=False)
+    """It waits for the morning, rather than for a worker or another try."""
     attempts = IntegerField(default=0)
     failure = TextField(null=True)
 

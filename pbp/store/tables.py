@@ -1,5 +1,6 @@
 """Every table. A test holds these and the migrations to the same schema."""
 
+from pbp.store.channels import Announcement, Webhook
 from pbp.store.mail import Alias, Received, ReplyKey, Sent
 from pbp.store.people import Account, Character, Game, Link, Member, Session, SiteValue, Tally
 from pbp.store.schedule import Bookmark, Notice, Wait
@@ -10,4 +11,5 @@ TABLES = [
     *(Thread, Post, Record, Revision, Draw, Receipt, Award),
     *(Wait, Bookmark, Notice),
     *(Alias, Sent, ReplyKey, Received),
+    *(Webhook, Announcement),
 ]

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, g
 
-from pbp.play import accounts, addresses, keys
+from pbp.play import accounts, addresses, keys, preferences
 from pbp.play.fields import a_line
 from pbp.rules.refusal import Refusal
 from pbp.rules.zones import all_zones
@@ -29,6 +29,16 @@ def save() -> Response:
     return go_to("/account?said=saved")
 
 
+@routes.post("/quiet-hours")
+def set_quiet_hours() -> Response:
+    account = visitor.signed_in()
+    try:
+        preferences.set_quiet_hours(account, field("quiet_from"), field("quiet_until"))
+    except Refusal as refusal:
+        return settings_page(refusal)
+    return go_to("/account?said=saved")
+
+
 @routes.post("/password")
 def set_password() -> Response:
     account = visitor.signed_in()
@@ -43,7 +53,7 @@ def set_password() -> Response:
 def new_token() -> Response:
     label = a_line(field("label") or "API token", "The token’s name", 60)
     token = keys.open_session(visitor.signed_in(), "api", label)
-    return settings_page(new_token=token)
+    return settings_page(new_secret=("API token", token))
 
 
 @routes.post("/tokens/<id:token_id>/revoke")
@@ -52,12 +62,14 @@ def revoke_token(token_id: int) -> Response:
     return go_to("/account#tokens")
 
 
-def settings_page(refusal: Refusal | None = None, new_token: str | None = None) -> Response:
+def settings_page(
+    refusal: Refusal | None = None, new_secret: tuple[str, str] | None = None
+) -> Response:
     account, template = visitor.signed_in(), "account/settings.html"
     values: dict[str, Any] = {
         "tokens": keys.api_tokens(account),
         "aliases": addresses.aliases_of(account),
         "zones": all_zones().values(),
-        "new_token": new_token,
+        "shown_once": new_secret,
     }
     return refused(template, refusal, **values) if refusal else page(template, **values)

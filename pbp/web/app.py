@@ -13,7 +13,9 @@ from pbp.store.database import db
 from pbp.web import (
     account,
     api,
+    channels,
     demo,
+    desk,
     errors,
     games,
     mail,
@@ -57,7 +59,19 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_env.filters |= FILTERS
     app.jinja_env.globals["static"] = {file.name: _static_url(file) for file in _STATIC.iterdir()}
     app.jinja_env.globals["new_secret"] = new_secret
-    for module in (site, signing_in, account, mail, games, preparing, threads, posts, api):
+    for module in (
+        site,
+        signing_in,
+        account,
+        mail,
+        channels,
+        desk,
+        games,
+        preparing,
+        threads,
+        posts,
+        api,
+    ):
         app.register_blueprint(module.routes)
     if settings.demo:
         app.register_blueprint(demo.routes)

@@ -10,6 +10,7 @@ from pbp.play.visibility import sees_sheet
 from pbp.rules import moves, turns
 from pbp.rules.cast import Person
 from pbp.rules.corrections import corrections_for
+from pbp.rules.deadlines import read_deadline
 from pbp.rules.duel import standing, tags
 from pbp.rules.duel.meters import METERS
 from pbp.rules.ending import is_dead, result_in_words
@@ -29,6 +30,7 @@ _HELPERS = {
     "standing": standing,
     "tags": tags,
     "is_dead": is_dead,
+    "read_deadline": read_deadline,
     "reach_left": reach_left,
     "wheel_in_words": wheel_in_words,
 }

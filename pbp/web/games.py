@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, request
 
 from pbp.play import characters, games, invitations, overview, threads
+from pbp.play.preferences import MAIL_CHOICES
 from pbp.play.seats import Seat
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import name_key
@@ -39,7 +40,14 @@ def game(game_id: int) -> Response:
     sheets = [
         (id, sheet, xp[name_key(sheet.name)]) for id, sheet in characters.sheets_by_id(seat).items()
     ]
-    return page("games/game.html", seat=seat, threads=overview.threads_in(seat), sheets=sheets)
+    return page(
+        "games/game.html",
+        seat=seat,
+        threads=overview.threads_in(seat),
+        sheets=sheets,
+        choices=MAIL_CHOICES,
+        form={"mail": seat.member and seat.member.mail},
+    )
 
 
 @routes.route("/<id:game_id>/settings", methods=["GET", "POST"])

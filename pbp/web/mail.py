@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 
 from pbp.mail.reading.parts import own_parts, parse, text_of
-from pbp.play import addresses, originals
+from pbp.play import addresses, originals, preferences
 from pbp.play.seats import NotFound
 from pbp.rules.refusal import Refusal
 from pbp.web import visitor
@@ -43,7 +43,7 @@ def start_mail() -> Response:
 
 @routes.post("/games/<id:game_id>/mail")
 def choose_mail(game_id: int) -> Response:
-    addresses.choose_mail(my_seat(game_id), field("wanted") == "yes")
+    preferences.choose_mail(my_seat(game_id), field("mail"))
     return go_to(f"/games/{game_id}?said=saved")
 
 

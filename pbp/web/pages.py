@@ -14,6 +14,9 @@ from pbp.web import visitor
 _SAID = {
     "saved": "Saved.",
     "address": "A link to confirm that address is on its way to it.",
+    "nudged": "They will be reminded, as soon as their quiet hours allow.",
+    "extended": "They have a day more.",
+    "skipped": "Skipped. You can /undo it in the thread.",
     "password": "Your password is set, and your other browsers are signed out.",
     "proved": (
         "Your email address is now confirmed. For safety, the password chosen before that was "

@@ -45,6 +45,10 @@ def write(thread_id: int) -> Response:
         if isinstance(refusal, Stale):  # They are being shown what changed, so it is stale no more.
             form["seen"] = str(at.thread.version)
         return thread_page(at, status_of(refusal), form=form, error=str(refusal), new_since=seen)
+    if draft.calls_safety and draft.segments[1:]:
+        rest = "\n\n".join(each.source for each in draft.segments if each.verb != "safety")
+        error = "The scene is paused. The rest was not posted, since it would show your name."
+        return thread_page(my_visit(thread_id), form={"text": rest}, error=error)
     return go_to(f"/threads/{thread_id}#post-{number}")
 
 

@@ -6,10 +6,14 @@ from flask import Blueprint, Response, request
 from pbp.play import characters, visibility
 from pbp.play.roll_log import roll_log
 from pbp.play.seats import Visit
+from pbp.play.submitting import locked, submit
+from pbp.rules.cast import SOMEONE
 from pbp.rules.pool.rounds import order_in_words
+from pbp.rules.state import Pause
 from pbp.store.schedule import waits_in
 from pbp.web.board import board_for
 from pbp.web.pages import download, go_to, my_visit, number_in, page
+from pbp.writing.parts import draft_of
 
 routes = Blueprint("threads", __name__, url_prefix="/threads/<id:thread_id>")
 
@@ -42,6 +46,7 @@ def thread_page(
         later=last + 1 if first < latest else None,
         clocks=_clocks(at),
         own=[each.name for each in cast if at.seat.person.runs(each)],
+        could_prepare=visibility.could_prepare(at),
         prepared=visibility.prepared_facts(at),
         orders={name: order_in_words(order) for name, order in visibility.own_orders(at).items()},
         unanswered=unanswered,
@@ -71,6 +76,15 @@ def _clocks(at: Visit) -> dict[tuple[bool, int], list[str]]:
 def lasting_link(thread_id: int, number: int) -> Response:
     first = (max(number, 1) - 1) // POSTS_ON_A_PAGE * POSTS_ON_A_PAGE + 1
     return go_to(f"/threads/{my_visit(thread_id).thread.id}?from={first}#post-{number}")
+
+
+@routes.post("/safety")
+def stop_the_scene(thread_id: int) -> Response:
+    with locked(my_visit(thread_id)) as at:
+        at.seat.require_player()
+        if at.scene.pause != Pause(None, SOMEONE):
+            submit(at, draft_of("/safety"))
+    return go_to(f"/threads/{thread_id}#write")
 
 
 @routes.get("/rolls")

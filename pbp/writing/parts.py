@@ -48,6 +48,10 @@ class Draft:
     segments: list[Segment]
     html: list[str]
 
+    @property
+    def calls_safety(self) -> bool:
+        return any(segment.verb == "safety" for segment in self.segments)
+
 
 def draft_of(text: str) -> Draft:
     return drafted(read_post(text))

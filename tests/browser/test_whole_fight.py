@@ -51,6 +51,15 @@ def start_a_game(gm, first_link, look):
     look(gm, "people")
 
 
+def stay_up_all_night(page):
+    """Whenever this runs, it is night for one of them."""
+    page.locator(".top nav a").last.click()
+    for label in ("From", "Until"):
+        page.get_by_label(label, exact=True).fill("")
+    press(page, "Save quiet hours")
+    page.goto(page.url.partition("/account")[0] + "/games/1")
+
+
 def set_up_the_fight(gm, look):
     gm.get_by_role("link", name="Set up a fight").click()
     look(gm, "presets")
@@ -104,12 +113,16 @@ def test_five_friends_play_a_duel_under_a_wheel(tmp_path, smtp, browser_of, look
         for name, page in pages.items():
             page.goto(link_in(smtp.wait_for(address(name), "invites you")))
             press(page, "Join the game")
+            stay_up_all_night(page)
+        stay_up_all_night(gm)
         set_up_the_fight(gm, look)
 
         notice = smtp.wait_for(address("Ben"), "a gamble from you")
         assert "I alone am tied to the mast." in text_of(notice)
         assert re.search(r"Your deadline: .* JST", text_of(notice))
         assert "temple roof" not in notice.as_string()
+        gm.goto(link_in(notice).replace("/threads/1", "/desk"))
+        look(gm, "desk")
         ben, thread_url = pages["Ben"], link_in(notice)
         ben.get_by_role("link", name="pbp").click()
         look(ben, "home")

@@ -27,7 +27,7 @@ def second_fight(gm):
 def test_a_notice_stands_alone_in_text_and_html(site):
     fight = (
         'deadline = "48h"\n'
-        + DUEL.replace('"Ruel"', '"Ruel"\ntimezone = "Asia/Tokyo"')
+        + DUEL.replace('"Ruel"', '"Ruel"\ntimezone = "Asia/Kolkata"')
         + '[wheel]\nanchor = "The tide"'
     )
     _, mira, ruel = site.fight(fight)
@@ -40,7 +40,7 @@ def test_a_notice_stands_alone_in_text_and_html(site):
             "The meter is at 0",
             "Fact 1: I am faster.",
             "0 of 4 segments",
-            "JST",
+            "IST",
             "“/gamble TEXT TAGS”",
             "+unexpected",
             ruel.api("/threads/1").json["seal"],
@@ -99,7 +99,7 @@ def test_one_click_unsubscribes_from_the_game_and_a_scanner_does_not(site):
     )
     gm.post("/correct meter 0")
     assert mira.mail() == []
-    mira.get("/games/1").submit("Turn notices on")
+    mira.get("/games/1").submit("mail", mail="turn")
     gm.post("/correct meter 1")
     assert len(mira.mail()) == 1
 
@@ -154,16 +154,20 @@ def test_a_dead_address_is_stopped_and_its_owner_and_gm_are_told_on_the_site(sit
     assert "could not be delivered" not in gm.get("/games/1").text
 
 
-def test_a_server_that_will_not_relay_stops_nobodys_address(site, later):
+@pytest.mark.parametrize(
+    "refusal",
+    ["554 5.7.1 Relay access denied", "550 5.4.5 Daily limit", "552 5.2.2 Full", "550 Blocked"],
+)
+def test_a_refusal_that_is_not_about_the_address_does_not_stop_it(site, later, refusal):
     _, mira, _ = site.fight(DUEL)
-    site.smtp.refusals = {mira.email: "554 5.7.1 Relay access denied"}
+    site.smtp.refusals = {mira.email: refusal}
     site.tick()
     site.smtp.refusals = {}
     later(1)
     assert len(mira.mail()) == 1
 
 
-@pytest.mark.parametrize(("status", "needed"), [("5.1.1", 1), ("4.2.2", 3)])
+@pytest.mark.parametrize(("status", "needed"), [("5.1.1", 1), ("4.2.2", 3), ("5.7.26", 3)])
 def test_a_hard_bounce_or_repeated_soft_ones_stop_an_address(site, deliver, status, needed):
     gm, mira, _ = site.fight(DUEL)
     for count in range(needed):
@@ -195,3 +199,12 @@ def test_another_address_is_proved_by_its_link_and_can_become_the_main_one(site,
     mira.get("/account").submit("Make main")
     gm.post("/correct meter 1")
     assert (len(work.mail()), len(mira.mail())) == (1, 0)
+
+
+def test_bodies_and_subjects_keep_to_the_line_lengths_of_mime(site):
+    _, mira, _ = site.fight(DUEL.replace("The salt quay", "Соляная пристань " * 8))
+    (notice,) = mira.mail()
+    head, _, body = site.smtp.raw[-1].partition(b"\r\n\r\n")
+    assert max(map(len, [*body.splitlines(), *re.findall(rb"=\?\S+\?=", head)])) <= 78
+    assert notice["Subject"].startswith("Соляная пристань Соляная")
+    assert re.search(rb"^List-Unsubscribe: <http://\S+>\r$", head, re.M)

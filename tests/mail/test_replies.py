@@ -141,7 +141,7 @@ def test_secrets_and_personal_links_quoted_inline_never_reach_the_thread(site, d
     )
     deliver(reply_to(notice, inline, quoting=None))
     assert (
-        ruel.posts()[-1]["text"] == "So.\n\n> The harbour bell rings twice.\n\nI hear it.\n\n"
+        ruel.posts()[-1]["text"] == "So.\n\nI hear it.\n\n"
         "> Keep out, says the sign.\n\nI go in.\n\nDone."
     )
 
@@ -169,10 +169,10 @@ def test_our_own_mail_and_strangers_mail_are_dropped_unanswered(site, deliver):
 
 def test_an_auto_responder_that_does_not_say_so_runs_dry(site, deliver):
     _, mira, _ = site.fight(DUEL)
-    for _ in range(10):
+    for ticket in range(10):
         for notice in mira.mail():
-            deliver(reply_to(notice, "Thank you for your message."))
-    assert len(mira.posts()) == 4
+            deliver(reply_to(notice, f"Thank you. Your ticket is {ticket}."))
+    assert (len(mira.posts()), mira.mail()) == (8, [])
 
 
 def test_mail_over_25_mb_is_refused_and_smaller_attachments_are_left_out(site, deliver):
@@ -211,12 +211,12 @@ def test_someone_joins_and_plays_without_ever_opening_the_site(site, deliver):
     assert "Welcome" in text_of(ana.mail()[0])
     gm.send(
         "/games/1/people/4/timezone",
-        gm.get("/games/1/people").form("timezone")[1] | {"timezone": "asia/tokyo"},
+        gm.get("/games/1/people").form("timezone")[1] | {"timezone": "asia/kolkata"},
     )
     sheet = {"s0f0-name": "Zoë", "s0f0-player": "4", "s0f0-advantages": "A long spear"}
     gm.get("/games/1/fights/new?preset=quick-duel").submit("Begin the fight", sheet, title="Dawn")
     (notice,) = ana.mail()
-    assert "JST" in text_of(notice)
+    assert "IST" in text_of(notice)
     deliver(reply_to(notice, "/Status"))
     (status,) = ana.mail()
     assert "Advantages: A long spear." in text_of(status)
@@ -229,3 +229,62 @@ def test_a_gm_cannot_set_the_timezone_of_someone_who_has_signed_in(site):
     gm, _, _ = site.fight(DUEL)
     form = gm.get("/account").form("name")[1]
     assert gm.send("/games/1/people/2/timezone", form).status == 422
+
+
+@pytest.mark.parametrize(
+    "text", ["“/then A knife.”", "\\/then A knife.", "> /whisper Ruel\nA knife."]
+)
+def test_a_secret_copied_in_the_form_that_our_mail_shows_is_refused_not_published(
+    site, deliver, text
+):
+    _, mira, _ = site.fight(DUEL)
+    deliver(reply_to(mira.mail()[0], text, quoting=None))
+    assert "Start that line with the slash" in text_of(mira.mail()[0])
+    assert len(mira.posts()) == 1
+
+
+def test_a_refusal_names_verbs_in_a_form_that_can_be_copied(site, deliver):
+    _, mira, _ = site.fight(DUEL)
+    deliver(reply_to(mira.mail()[0], "/fcat I am faster."))
+    assert "Did you mean “/fact”?" in text_of(mira.mail()[0])
+
+
+def test_a_secret_pasted_without_quote_marks_is_left_out_and_a_writers_own_quote_is_not(
+    site, deliver
+):
+    gm, mira, ruel = site.fight(DUEL)
+    gm.post("A cart stands in the middle of the road.")
+    mira.post("/then Nobody has guessed about the poisoned blade.")
+    own = "I read it.\n\n> Meet me\n> in the middle of the night.\n\nSee https://example.org/links/harbour-map"
+    pasted = "Mira’s prepared fact: Nobody has guessed about the\npoisoned blade."
+    deliver(reply_to(mira.mail()[0], f"{own}\n\n{pasted}\n\nDone.", quoting=None))
+    assert ruel.posts()[-1]["text"] == f"{own}\n\nDone."
+
+
+def test_a_postscript_to_my_own_whisper_is_whispered(site, deliver):
+    _, mira, kiko, bayani = site.fight(WHEEL)
+    (notice,) = mira.mail()
+    mine = reply_to(notice, "/whisper Kiko\nI cut the brake.")
+    deliver(mine)
+    deliver(reply_to(notice, "The knife is in my boot.", None, In_Reply_To=mine["Message-ID"]))
+    assert (len(kiko.posts()), len(bayani.posts())) == (3, 1)
+
+
+def test_notices_can_be_turned_off_and_on_by_mail(site, deliver):
+    gm, mira, _ = site.fight(DUEL)
+    deliver(reply_to(mira.mail()[0], "Unsubscribe"))
+    gm.post("/correct meter 1")
+    (answer,) = mira.mail()
+    deliver(reply_to(answer, "/subscribe"))
+    mira.mail()
+    gm.post("/correct meter 0")
+    assert (len(mira.mail()), len(mira.posts())) == (1, 3)
+
+
+def test_safety_by_mail_is_answered_at_once_even_at_night_and_names_nobody(site, deliver, later):
+    gm, mira, _ = site.fight(DUEL.replace('"Mira"', '"Mira"\ntimezone = "UTC"'))
+    (notice,) = mira.mail()
+    later(12)
+    deliver(reply_to(notice, "/safety"))
+    assert "Nobody is told that it was you" in text_of(mira.mail()[0])
+    assert gm.posts()[-1]["author"] == "Someone at the table"

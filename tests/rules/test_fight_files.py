@@ -82,3 +82,11 @@ def test_a_mistake_is_named(rules, message):
 def test_a_file_cannot_choose_a_player():
     with pytest.raises(Refusal, match=r"fighter\[1\]: “player” is not a key"):
         read_fight_file(b'fighter = [{name = "Mira", Player = 1}]\n[wheel]')
+
+
+def test_a_no_break_space_reads_as_a_space_and_a_broken_line_is_quoted():
+    plain = '[duel]\ncomeback = true\n[[fighter]]\nname = "A"\n[[fighter]]\nname = "B"'
+    typed = plain.replace(" ", "\xa0").replace("\n", "\r")
+    assert read_fight_file(typed.encode()) == read_fight_file(plain.encode())
+    with pytest.raises(Refusal, match="That line reads “name = ‘B’”"):
+        read_fight_file(plain.replace('"B"', "‘B’").encode())

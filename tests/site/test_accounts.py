@@ -128,7 +128,7 @@ def test_a_fight_can_begin_before_its_player_has_joined(site):
     form.submit("Begin the fight", {"s0f0-name": "Zoë", "s0f0-player": "4"}, title="Dawn")
     ana.get(link_in(ana.mail()[0])).submit("name")
     assert "You owe a fact" in ana.get("/").text
-    assert "Dawn" in ana.mail()[0]["Subject"]
+    assert "a fact from you" in text_of(ana.mail()[0])
 
 
 def test_an_account_made_in_someone_elses_address_is_lost_when_they_arrive(site):

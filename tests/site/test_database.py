@@ -23,7 +23,7 @@ def test_a_database_from_a_newer_version_is_refused(site):
         migrate()
 
 
-@pytest.mark.parametrize(("path", "queries"), [("/threads/1", 6), ("/", 4), ("/games/1", 6)])
+@pytest.mark.parametrize(("path", "queries"), [("/threads/1", 6), ("/", 5), ("/games/1", 6)])
 def test_a_page_costs_the_same_few_queries_however_long_the_thread(site, caplog, path, queries):
     _, mira, _ = site.fight(DUEL)
     for _ in range(30):

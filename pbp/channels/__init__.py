@@ -1,0 +1,1 @@
+"""Ways of hearing from a game other than mail: webhooks and a calendar."""

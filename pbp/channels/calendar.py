@@ -1,0 +1,36 @@
+"""A person's deadlines, as a feed for their calendar."""
+
+from datetime import UTC, datetime, timedelta
+
+from pbp.play import overview
+from pbp.store.people import Account
+from pbp.store.site import site_id
+
+
+def calendar_for(account: Account, site: str) -> bytes:
+    from icalendar import Calendar, Event  # Slow to load, and seldom needed.
+
+    calendar, home = Calendar(), overview.home(account.id)
+    for name, value in {
+        "version": "2.0",
+        "prodid": "-//pbp//deadlines//EN",
+        "x-wr-calname": "pbp deadlines",
+    }.items():
+        calendar.add(name, value)
+    for wait, thread in home.waiting:
+        if wait.due_at:
+            due, event = datetime.fromtimestamp(wait.due_at, UTC), Event()
+            details = {
+                "uid": f"{thread.id}-{wait.member_id}-{wait.since_post}@{site_id()}.pbp",
+                "dtstamp": datetime.now(UTC),
+                "dtstart": due - timedelta(minutes=15),
+                "dtend": due,
+                "summary": f"Deadline: {thread.title}",
+                "description": f"You owe {wait.owed} in {home.games[thread.game_id].title}.",
+                "url": f"{site}/threads/{thread.id}",
+                "transp": "TRANSPARENT",
+            }
+            for name, detail in details.items():
+                event.add(name, detail)
+            calendar.add_component(event)
+    return bytes(calendar.to_ical())

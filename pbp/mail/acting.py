@@ -1,0 +1,182 @@
+"""What a person's reply does: join a game, ask something of us, or post."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pbp import clock
+from pbp.mail import reply_keys
+from pbp.mail.replies import Outcome, Reply
+from pbp.mail.scrubbing import scrubbed
+from pbp.notify import outbox
+from pbp.notify.outbox import Answer
+from pbp.play import invitations, keys, originals, overview, preferences
+from pbp.play.editing import post_in
+from pbp.play.seats import NotFound, Visit, visit
+from pbp.play.submitting import submit
+from pbp.play.visibility import circle_of
+from pbp.rules.declarations import MOST_CHARACTERS
+from pbp.rules.refusal import Refusal, Stale
+from pbp.rules.verbs import VERBS
+from pbp.store.mail import ReplyKey
+from pbp.store.people import Account, Game, Member
+from pbp.writing.parts import Draft, draft_of
+
+MOST_THREADS_OFFERED = 10
+
+_STATUS = re.compile(
+    r"^[^\S\n]*+/(?:status|help)\b[^\S\n]*+(?:please)?[.:!?]?[^\S\n]*+$", re.I | re.M
+)
+_SUBSCRIPTION = re.compile(r"/?(un)?subscribe[.!]?", re.I)
+_SECRET_VERBS = "then|attack|guard|whisper|blind"
+# Copied from one of our mails as it stands there, a move would be posted as prose for all to read.
+_STILL_INERT = re.compile(
+    rf"^[^\S\n]*+(?:[“\"]/({'|'.join(VERBS)})|\\/({_SECRET_VERBS})"
+    r"|>[> ]*+/(whisper|then)(?=.*\n[^>\n]))\b",
+    re.I | re.M,
+)
+
+
+def prepared(reply: Reply) -> Callable[[], Outcome]:
+    """Does the slow reading now, and gives what is left to do under the game's lock."""
+    key, member = reply.key, reply.member
+    if key and member and not key.thread_id and not member.account_id:
+        return partial(_accept_invitation, reply, member)
+    if not reply.account:
+        return partial(reply.refuse, _from_a_stranger(reply))
+    if not key or not key.thread_id:
+        return partial(_ask_which_thread, reply, reply.account)
+    try:
+        at = visit(key.thread_id, reply.account.id)
+    except NotFound:
+        return partial(reply.refuse, "You are no longer in that game.")
+    if not reply.fault and (wish := _SUBSCRIPTION.fullmatch(reply.text.strip())):
+        return partial(_subscribe, reply, at, is_wanted=not wish[1])
+    text = scrubbed(reply.text, at, reply.sent.text if reply.sent else "")
+    whisper = (
+        originals.whisper_made_by(reply.account, at.thread.id, reply.message.references)
+        or key.whisper
+    )
+    return partial(_post, reply, key, whisper, text, _drafted(reply, _STATUS.sub("", text)))
+
+
+def _from_a_stranger(reply: Reply) -> str:
+    return (
+        f"The mail that it answers was not sent to {reply.sender}. Reply from the address that it "
+        "was sent to, or add this one on your account page."
+    )
+
+
+def _accept_invitation(reply: Reply, member: Member) -> Outcome:
+    if reply.sender != member.invited_email or reply.fault:
+        return reply.refuse(reply.fault or _from_a_stranger(reply))
+    if not reply.sent or reply.sent.sent_at + keys.LINK_LASTS["invitation"] < clock.now():
+        return reply.refuse("The invitation has expired. Ask the GM for another.")
+    try:
+        account = invitations.accept_by_mail(member, reply.sender)
+    except Refusal as refusal:
+        return reply.refuse(str(refusal))
+    welcome = f"Welcome to {Game.get_by_id(member.game_id).title}"
+    says = (
+        f"{welcome}. You will get a mail when it is your move, and can play by replying to it. "
+        "Reply /status at any time for your sheet and the fight. Nothing has been posted yet."
+    )
+    outbox.answer(reply.sender, account.id, Answer(says, subject=welcome))
+    return "Accepted an invitation.", None
+
+
+def _ask_which_thread(reply: Reply, account: Account) -> Outcome:
+    offered = reply_keys.keys_of(reply.sent) if reply.sent else []
+    threads = tuple(dict.fromkeys(each.thread_id for each in offered if each.thread_id))
+    if not threads:
+        home = overview.home(account.id)
+        live = [*(thread for _, thread in home.waiting), *home.running]
+        threads = tuple(thread.id for thread in live[:MOST_THREADS_OFFERED])
+    if not threads:
+        return reply.refuse("It belongs to no thread, and no fight of yours is running.")
+    if _STATUS.fullmatch(reply.text.strip()):
+        return _tell_status(reply, threads)
+    which = (
+        "Use the reply link of the thread that you meant."
+        if threads[1:]
+        else "If it was for the thread below, send it again as a reply to this mail."
+    )
+    return reply.refuse(f"It could not be matched to one thread. {which}", threads=threads)
+
+
+def _tell_status(reply: Reply, threads: tuple[int, ...]) -> Outcome:
+    reply.answer("Here is how things stand.", threads=threads, with_sheet=True)
+    return "Answered with the status.", None
+
+
+def _subscribe(reply: Reply, at: Visit, is_wanted: bool) -> Outcome:
+    preferences.choose_mail(at.seat, "turn" if is_wanted else "none")
+    says = f"Notices from {at.seat.game.title} are now {'on' if is_wanted else 'off'}."
+    reply.answer(says, threads=(at.thread.id,))
+    return says, None
+
+
+def _drafted(reply: Reply, text: str) -> Draft | Refusal | None:
+    """None if there is nothing to post."""
+    if reply.fault:
+        return Refusal(reply.fault)
+    if len(reply.message.text) > 2 * MOST_CHARACTERS:
+        return Refusal(f"A post has at most {MOST_CHARACTERS:,} characters. Send it in parts.")
+    if found := _STILL_INERT.search(reply.text):
+        verb = next(filter(None, found.groups())).lower()
+        return Refusal(f"Its /{verb} would not be played. Start that line with the slash itself.")
+    try:
+        return draft_of(text) if text.strip() else None
+    except Refusal as refusal:
+        return refusal
+
+
+def _post(
+    reply: Reply, key: ReplyKey, whisper: int | None, text: str, draft: Draft | Refusal | None
+) -> Outcome:
+    threads, with_sheet = (key.thread_id or 0,), bool(_STATUS.search(text))
+    about: dict[str, Any] = {"threads": threads, "whisper": whisper, "with_sheet": with_sheet}
+    if draft is None:
+        empty = "It had no new writing. Write above the quoted mail."
+        return (
+            _tell_status(reply, threads)
+            if with_sheet
+            else reply.refuse(empty, returned="", **about)
+        )
+    if isinstance(draft, Refusal):
+        return reply.refuse(str(draft), **about)
+    try:
+        at = visit(threads[0], reply.account.id if reply.account else None)
+        post = submit(at, draft, key.seen, whisper_to=_hearers(at, whisper))
+    except Refusal as refusal:
+        since = key.seen if isinstance(refusal, Stale) else None
+        return reply.refuse(str(refusal), since=since, also_in_public=True, **about)
+    if draft.calls_safety:
+        says = "The scene is paused, and the GM has been told. Nobody is told that it was you."
+        reply.answer(says, threads=threads, returned=text if draft.segments[1:] else "")
+        return "Paused the scene, without your name.", None
+    post.change(by_mail=True)
+    whispered = post.number if post.audience is not None else None
+    reply.answer(
+        _confirmation(reply, text, post.number, bool(whispered)), **about | {"whisper": whispered}
+    )
+    return "Posted.", post.number
+
+
+def _confirmation(reply: Reply, text: str, number: int, is_whisper: bool) -> str:
+    says = f"Your reply was {'whispered' if is_whisper else 'posted'} as #{number}."
+    if reply.message.has_attachments:
+        says += " Its attachments were left out."
+    if len(text.split()) < len(reply.message.text.split()):
+        says += (
+            " Personal links, and lines from our mail that not everyone can read, were left out."
+        )
+    return says
+
+
+def _hearers(at: Visit, whisper: int | None) -> list[int] | None:
+    if not whisper:
+        return None
+    circle = circle_of(post_in(at, whisper))
+    return [each for each in circle if each != at.seat.person.id] or circle

@@ -1,0 +1,110 @@
+"""A missing player's PC: lent, benched or no longer waited for, until they are back."""
+
+import re
+
+from pbp.rules.cast import Person
+from pbp.rules.declarations import Segment
+from pbp.rules.posting import PersonMove, Posting, with_one, without
+from pbp.rules.refusal import Refusal
+from pbp.rules.setup import Fighter
+from pbp.rules.standings import set_player, set_standing, unbench
+from pbp.rules.state import Fight
+from pbp.rules.words import pick
+
+MISSES_ALLOWED = 2
+_TO = re.compile(r"(?:(.+?) )?to (.+)", re.I)
+
+
+def owner_of(fight: Fight, fighter: Fighter) -> int | None:
+    return fight.lent.get(fighter.name, fighter.player)
+
+
+def set_aside(fight: Fight, person_id: int) -> list[Fighter]:
+    """This person's PCs that are lent or benched."""
+    aside = (*fight.lent, *fight.benched) if fight.status == "running" else ()
+    return [
+        each for each in fight.fighters if each.name in aside and owner_of(fight, each) == person_id
+    ]
+
+
+def come_back(posting: Posting, person_id: int) -> None:
+    for fighter in set_aside(posting.fight, person_id):
+        set_player(posting, fighter.name, person_id)
+        if fighter.name in posting.fight.benched:
+            unbench(posting, fighter.name)
+        posting.tell(f"{fighter.name} is back in their own player’s hands.")
+        posting.moves.append("back")
+
+
+def note_miss(posting: Posting, name: str) -> None:
+    missed = posting.fight.missed.get(name, 0) + 1
+    posting.set_fight(missed=posting.fight.missed | {name: missed})
+    if missed >= MISSES_ALLOWED and not posting.fight.fighter(name).npc:
+        posting.set_fight(excused=with_one(posting.fight.excused, name))
+        posting.tell(f"That is twice running, so nobody waits for {name} until they post.")
+
+
+def note_presence(posting: Posting) -> None:
+    for name, missed in posting.fight.missed.items():
+        fight = posting.fight
+        if fight.fighter(name).player == posting.poster.id:
+            excused = without(fight.excused, name) if missed >= MISSES_ALLOWED else fight.excused
+            posting.set_fight(
+                missed={n: count for n, count in fight.missed.items() if n != name}, excused=excused
+            )
+
+
+def _theirs(fight: Fight, person: Person) -> list[str]:
+    pcs = (each for each in fight.still_in() if not each.npc)
+    return [
+        each.name
+        for each in pcs
+        if person.is_gm or person.id in (each.player, owner_of(fight, each))
+    ]
+
+
+def _barred(fight: Fight, person: Person) -> str | None:
+    return None if _theirs(fight, person) else "You have no PC in this fight."
+
+
+def _chosen(posting: Posting, typed: str | None) -> Fighter:
+    theirs = _theirs(posting.fight, posting.poster)
+    is_plain = not typed and len(theirs) == 1
+    return posting.fight.fighter(
+        theirs[0] if is_plain else pick(typed or "", theirs, "PC of yours")
+    )
+
+
+def _lend(posting: Posting, segment: Segment) -> None:
+    if not (found := _TO.fullmatch(segment.line)):
+        raise Refusal("Say whom to lend, and to whom, like: /lend Mira to Ben")
+    fighter, people = (
+        _chosen(posting, found[1]),
+        {each.name: each.id for each in posting.cast.people},
+    )
+    borrower, owner = pick(found[2], people, "person"), owner_of(posting.fight, fighter)
+    if people[borrower] == fighter.player:
+        raise Refusal(f"{borrower} already plays {fighter.name}.")
+    set_player(posting, fighter.name, people[borrower])
+    if people[borrower] != owner:
+        posting.set_fight(lent=posting.fight.lent | {fighter.name: owner})
+    until = "" if people[borrower] == owner else " until their player is back"
+    posting.tell(f"{borrower} plays {fighter.name}{until}.")
+
+
+def _bench(posting: Posting, segment: Segment) -> None:
+    fighter, fight = _chosen(posting, segment.line), posting.fight
+    if (fight.duel or fight.pool) and len(fight.still_in(fighter.side)) == 1:
+        raise Refusal(
+            f"{fighter.name} is the last one in on that side. Use /lend or /away instead."
+        )
+    wound = fight.pool.wounds[fighter.name] if fight.pool else 0
+    set_standing(posting, fighter.name, is_in=False)
+    posting.set_fight(benched=fight.benched | {fighter.name: wound})
+    posting.tell(f"{fighter.name} is benched, and comes to no harm until their player is back.")
+
+
+MOVES = {
+    "lend": PersonMove((), _barred, _lend, gm_only=False),
+    "bench": PersonMove((), _barred, _bench, gm_only=False),
+}

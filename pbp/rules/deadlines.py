@@ -1,0 +1,89 @@
+"""Deadlines: a length such as "48h" or a time of day such as "21:00 Europe/Berlin"."""
+
+import re
+from datetime import UTC, datetime, time, timedelta
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from pbp.rules.lengths import HOUR, in_words, seconds_in
+from pbp.rules.refusal import Refusal
+from pbp.rules.value import Value
+from pbp.rules.words import one_line, quoted
+from pbp.rules.zones import zone_named
+
+LEAST_NOTICE = 12 * HOUR
+"""A time of day that is nearer than this means the next one."""
+
+_WEEKDAYS = re.compile(
+    r"[ ,(]*\b(?:(?:on )?weekdays(?: only)?|(?:no|without|except) weekends)[ .)]*$", re.I
+)
+_TIME_OF_DAY = re.compile(
+    r"(?:daily )?(?:at )?([0-9]{1,2})(?::([0-9]{2}) ?([ap]m)?|(?:\.([0-9]{2}))? ?([ap]m))"
+    r"\b,? ?(?:in )?(.*?)\.?",
+    re.I,
+)
+
+
+class Deadline(Value, frozen=True):
+    length: int = 0
+    at: time | None = None
+    zone: str = ""
+    weekends: bool = True
+
+    def due(self, start: int, own_zone: str) -> int:
+        """When a wait that starts then runs out. A length's weekends are the person's own."""
+        if self.at:
+            return self._next_time_of_day(start + LEAST_NOTICE, self.at)
+        return (
+            start + self.length
+            if self.weekends
+            else self._after_weekdays(start, ZoneInfo(own_zone))
+        )
+
+    def __str__(self) -> str:
+        when = f"{self.at:%H:%M} in {self.zone}" if self.at else in_words(self.length)
+        return when if self.weekends else f"{when}, without weekends"
+
+    def _next_time_of_day(self, earliest: int, at: time) -> int:
+        zone = ZoneInfo(self.zone)
+        today = datetime.fromtimestamp(earliest, zone).date()
+        times = (datetime.combine(today + timedelta(days), at, zone) for days in range(5))
+        return next(
+            int(each.timestamp())
+            for each in times
+            if each.timestamp() >= earliest and self._counts(each)
+        )
+
+    def _after_weekdays(self, start: int, zone: ZoneInfo) -> int:
+        # Counted in seconds since 1970, so a day on which the clocks change is as long as it is.
+        moment, left = start, self.length
+        while True:
+            local = datetime.fromtimestamp(moment, UTC).astimezone(zone)
+            midnight = int(datetime.combine(local.date() + timedelta(1), time(), zone).timestamp())
+            if self._counts(local):
+                if moment + left <= midnight:
+                    return moment + left
+                left -= midnight - moment
+            moment = max(midnight, moment + 1)
+
+    def _counts(self, day: datetime) -> bool:
+        return self.weekends or day.weekday() < 5
+
+
+@lru_cache(maxsize=256)
+def read_deadline(typed: str) -> Deadline:
+    text = _WEEKDAYS.sub("", one_line(typed))
+    weekends = text == one_line(typed)
+    if not (found := _TIME_OF_DAY.fullmatch(text)):
+        return Deadline(seconds_in(text), weekends=weekends)
+    hour, minute, half = (
+        int(found[1]),
+        int(found[2] or found[4] or 0),
+        (found[3] or found[5] or "").lower(),
+    )
+    if minute > 59 or not (1 <= hour <= 12 if half else hour <= 23):
+        raise Refusal(f"{quoted(typed)} is not a time of day. Write it like 21:00 Europe/Berlin.")
+    if not found[6]:
+        raise Refusal(f"A time of day needs its zone, like: {text} Europe/Berlin")
+    hour = hour % 12 + 12 * (half == "pm") if half else hour
+    return Deadline(at=time(hour, minute), zone=zone_named(found[6]), weekends=weekends)

@@ -1,0 +1,27 @@
+"""Tables about webhooks."""
+
+from peewee import BigIntegerField, ForeignKeyField, IntegerField, TextField
+
+from pbp.store.people import Game
+from pbp.store.prepared import Row
+from pbp.store.threads import InThread
+
+
+class Webhook(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    game_id: int
+    service = TextField()
+    url = TextField()
+    secret = TextField()
+    """What signs its JSON."""
+    failure = TextField(null=True)
+
+
+class Announcement(InThread):
+    """A post that is still to be sent to a webhook."""
+
+    webhook = ForeignKeyField(Webhook, on_delete="CASCADE")
+    webhook_id: int
+    post = IntegerField()
+    created_at = BigIntegerField()
+    due_at = BigIntegerField(index=True)
