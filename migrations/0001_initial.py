@@ -9,6 +9,7 @@ from peewee import (
     ForeignKeyField,
     IntegerField,
     Model,
+    SqliteDatabase,
     TextField,
 )
 
@@ -46,7 +47,9 @@ class Game(Row):
     title = TextField()
     about = TextField(default="")
     skills = TextField(default="")
-    is_public = BooleanField(default=False)
+    is_public = BooleanField(index=True, default=False)
+    portraits = TextField(default="{}")
+    revealed = TextField(default="{}")
     has_webhooks = BooleanField(default=False)
     created_at = BigIntegerField()
 
@@ -63,8 +66,12 @@ class Thread(Row):
     game = ForeignKeyField(Game, on_delete="CASCADE")
     title = TextField()
     status = TextField()
+    is_pinned = BooleanField(default=False)
+    is_locked = BooleanField(default=False)
+    is_archived = BooleanField(default=False)
     headline = TextField(default="")
     version = IntegerField(default=0)
+    latest = IntegerField(default=0)
     draws = IntegerField(default=0)
     seed = TextField()
     updated_at = BigIntegerField()
@@ -80,9 +87,10 @@ class Announcement(Row):
     due_at = BigIntegerField(index=True)
 
 
-class Award(Row):
+class Appearance(Row):
     thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
     character = TextField()
+    result = TextField()
     xp = IntegerField()
 
     class Meta:
@@ -107,8 +115,14 @@ class Member(Row):
 
 class Bookmark(Row):
     thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
-    member = ForeignKeyField(Member, on_delete="CASCADE", index=False)
-    told = IntegerField()
+    member = ForeignKeyField(Member, on_delete="CASCADE")
+    told = IntegerField(default=0)
+    read = IntegerField(default=0)
+    posted = IntegerField(default=0)
+    whispered = IntegerField(default=0)
+    draft_spent = IntegerField(default=0)
+    draft_speaker = TextField(default="")
+    draft = TextField(default="")
 
     class Meta:
         indexes = ((("thread", "member"), True),)
@@ -118,6 +132,8 @@ class Character(Row):
     game = ForeignKeyField(Game, on_delete="CASCADE")
     name = TextField()
     sheet = TextField()
+    notes = TextField(default="")
+    has_news = BooleanField(default=False)
 
 
 class Draw(Row):
@@ -133,6 +149,20 @@ class Draw(Row):
         indexes = ((("thread", "number"), True),)
 
 
+class Image(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    name = TextField(unique=True)
+    size = IntegerField()
+    created_at = BigIntegerField()
+    content = BlobField()
+
+
+class JoinRequest(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    account = ForeignKeyField(Account, on_delete="CASCADE")
+    message = TextField()
+
+
 class Link(Row):
     kind = TextField()
     digest = TextField(unique=True)
@@ -141,6 +171,13 @@ class Link(Row):
     account = ForeignKeyField(Account, null=True, on_delete="CASCADE", index=False)
     leads_to = TextField(default="/")
     expires_at = BigIntegerField(index=True)
+
+
+class Note(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    title = TextField()
+    text = TextField()
+    is_revealed = BooleanField(default=False)
 
 
 class Notice(Row):
@@ -154,6 +191,7 @@ class Notice(Row):
     created_at = BigIntegerField()
     due_at = BigIntegerField(index=True, null=True)
     is_held = BooleanField(default=False)
+    is_leased = BooleanField(default=False)
     attempts = IntegerField(default=0)
     failure = TextField(null=True)
 
@@ -161,7 +199,7 @@ class Notice(Row):
 class Post(Row):
     thread = ForeignKeyField(Thread, on_delete="CASCADE", index=False)
     number = IntegerField()
-    author = ForeignKeyField(Member, null=True, index=False)
+    author = ForeignKeyField(Member, null=True, on_delete="SET NULL")
     byline = TextField(default="")
     audience = TextField(null=True)
     draw = IntegerField(null=True)
@@ -170,6 +208,7 @@ class Post(Row):
     by_mail = BooleanField(default=False)
     edited_at = BigIntegerField(null=True)
     deleted = BooleanField(default=False)
+    reactions = TextField(null=True)
     parts = TextField()
 
     class Meta:
@@ -239,6 +278,12 @@ class Revision(Row):
     replaced_at = BigIntegerField()
 
 
+class SearchText(Row):
+    post = ForeignKeyField(Post, unique=True, on_delete="CASCADE")
+    scope = TextField()
+    words = TextField()
+
+
 class Session(Row):
     account = ForeignKeyField(Account, on_delete="CASCADE")
     kind = TextField()
@@ -246,6 +291,13 @@ class Session(Row):
     label = TextField(default="")
     created_at = BigIntegerField()
     expires_at = BigIntegerField(index=True, null=True)
+
+
+class SheetChange(Row):
+    character = ForeignKeyField(Character, on_delete="CASCADE")
+    member = ForeignKeyField(Member, on_delete="CASCADE", index=False)
+    changes = TextField()
+    made_at = BigIntegerField()
 
 
 class SiteValue(Row):
@@ -278,7 +330,27 @@ class Wait(Row):
         indexes = ((("thread", "member"), True),)
 
 
+_ADD = "INSERT INTO search_index (rowid, scope, words) VALUES (new.post_id, new.scope, new.words);"
+_DROP = (
+    "INSERT INTO search_index (search_index, rowid, scope, words) "
+    "VALUES ('delete', old.post_id, old.scope, old.words);"
+)
+SQLITE_SEARCH = [
+    "CREATE VIRTUAL TABLE search_index USING fts5 "
+    "(scope, words, content=search_text, content_rowid=post_id, tokenize=ascii, columnsize=0)",
+    f"CREATE TRIGGER search_added AFTER INSERT ON search_text BEGIN {_ADD} END",
+    f"CREATE TRIGGER search_removed AFTER DELETE ON search_text BEGIN {_DROP} END",
+    f"CREATE TRIGGER search_changed AFTER UPDATE ON search_text BEGIN {_DROP} {_ADD} END",
+]
+POSTGRES_SEARCH = [
+    "CREATE INDEX search_index ON search_text "
+    "USING gin (to_tsvector('simple', scope || ' ' || words))"
+]
+
+
 def up(migrator: object, db: Database) -> None:
     tables = Row.__subclasses__()
     with db.bind_ctx(tables):
         db.create_tables(tables)
+    for statement in SQLITE_SEARCH if isinstance(db, SqliteDatabase) else POSTGRES_SEARCH:
+        db.execute_sql(statement)

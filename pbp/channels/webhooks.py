@@ -19,6 +19,7 @@ from pbp.store.database import connected, writing
 from pbp.store.people import game_lock
 from pbp.store.site import site_address, site_id
 from pbp.store.threads import Thread
+from pbp.writing.spoilers import veiled
 
 MOST_IN_A_GAME = 5
 AT_ONCE = 4
@@ -109,6 +110,9 @@ def _news(announcement: Announcement, settings: Settings) -> News | None:
     )
     if not posts or not posts[0].parts:
         return None
+    told = summary(fight) if fight else None
+    if told and told["duel"]:
+        told["duel"]["facts"] = [veiled(fact) for fact in told["duel"]["facts"]]
     return News(
         id=f"post_{site_id()}_{thread.id}_{posts[0].number}",
         sent_at=clock.now(),
@@ -118,10 +122,10 @@ def _news(announcement: Announcement, settings: Settings) -> News | None:
         url=f"{site_address(settings)}/threads/{thread.id}/posts/{posts[0].number}",
         post=posts[0].number,
         author=posts[0].byline or posts[0].author,
-        text=posts[0].text,
-        events=posts[0].events,
+        text=posts[0].veiled().text,
+        events=posts[0].veiled().events,
         status=thread.headline,
-        fight=summary(fight) if fight else None,
+        fight=told,
     )
 
 

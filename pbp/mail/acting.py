@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from pbp import clock
+from pbp.forum.editing import post_in
 from pbp.mail import reply_keys
 from pbp.mail.replies import Outcome, Reply
 from pbp.mail.scrubbing import scrubbed
 from pbp.notify import outbox
 from pbp.notify.outbox import Answer
 from pbp.play import invitations, keys, originals, overview, preferences
-from pbp.play.editing import post_in
 from pbp.play.seats import NotFound, Visit, visit
 from pbp.play.submitting import submit
 from pbp.play.visibility import circle_of
@@ -102,6 +102,8 @@ def _ask_which_thread(reply: Reply, account: Account) -> Outcome:
         if threads[1:]
         else "If it was for the thread below, send it again as a reply to this mail."
     )
+    if "/safety" in reply.text.lower():
+        which = f"Nothing is paused yet. {which}"
     return reply.refuse(f"It could not be matched to one thread. {which}", threads=threads)
 
 

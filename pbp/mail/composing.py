@@ -27,6 +27,7 @@ from pbp.settings import Settings
 from pbp.store.database import writing
 from pbp.store.mail import ReplyKey, Sent
 from pbp.store.site import site_address, site_id
+from pbp.writing.prose import IMAGE_PATH
 from pbp.writing.templating import templates
 
 REPLIES_TAKEN_FOR = 365 * DAY
@@ -36,6 +37,7 @@ LONGEST_MAILTO = 1800
 _POLICY = policy.SMTP.clone(refold_source="none")
 _UNFOLDED = ("Message-ID", "In-Reply-To", "References", "List-Unsubscribe")
 _INLINER = CSSInliner()
+_IMAGE = re.compile(rf"<img [^>]*>|!\[[^][]{{0,500}}\]\({IMAGE_PATH}\)")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,300})>?")
 
 
@@ -162,7 +164,14 @@ def _bodies(letter: Letter, office: Office, reply_to: str, unsubscribe_url: str)
             "subject": inert(letter.subject),
             "says": inert(with_verbs_quoted(letter.answer.says)) if letter.answer else "",
             "returned": as_quote(returned) if returned else "",
-            "body": safe(inert(body)),
+            # An image needs a session to fetch, and other links need the site's address.
+            "body": safe(
+                inert(
+                    _IMAGE.sub("(an image, on the site)", body).replace(
+                        'href="/', f'href="{office.url}/'
+                    )
+                )
+            ),
             "marks": (TOP_MARK, END_MARK) if reply_to or returned else None,
         }
         bodies.append(templates().get_template(f"mail/frame.{kind}").render(frame))

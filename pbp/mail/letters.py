@@ -8,7 +8,7 @@ import msgspec
 from pbp import clock
 from pbp.mail.openings import Reader, notices_are_off, openings_for, reminder, your_move
 from pbp.mail.sections import Section, reader_of, section, whisper_section
-from pbp.notify.outbox import Answer
+from pbp.notify.outbox import Answer, is_wanted
 from pbp.play import keys, overview
 from pbp.rules.words import counted
 from pbp.store.people import Account, Game, Member
@@ -49,7 +49,9 @@ def _news(notices: list[Notice]) -> Letter | None:
     sections = {}
     for thread_id in dict.fromkeys(notice.thread_id or 0 for notice in notices):
         own = [notice for notice in notices if notice.thread_id == thread_id]
-        if (reader := _subscriber(thread_id, account)) and (openings := openings_for(reader, own)):
+        if (reader := _subscriber(thread_id, account, own)) and (
+            openings := openings_for(reader, own)
+        ):
             is_whisper = own[0].kind == "whisper"
             sections[thread_id] = (
                 whisper_section(reader, openings, own[0].post)
@@ -66,20 +68,18 @@ def _news(notices: list[Notice]) -> Letter | None:
     )
 
 
-def _subscriber(thread_id: int, account: Account) -> Reader | None:
+def _subscriber(thread_id: int, account: Account, notices: list[Notice]) -> Reader | None:
     reader = reader_of(thread_id, account.id)
-    return (
-        reader
-        if reader and reader.at.seat.member and reader.at.seat.member.mail != "none"
-        else None
-    )
+    member = reader.at.seat.member if reader else None
+    kinds = [each.kind for each in notices] or ["reminder"]
+    return reader if member and any(is_wanted(member, kind) for kind in kinds) else None
 
 
 def _other_waits(account: Account, covered: list[int]) -> dict[int, Section]:
     """One reminder lists everything that waits on a person."""
     others = {}
     for wait, thread in overview.home(account.id).waiting:
-        reader = None if thread.id in covered else _subscriber(thread.id, account)
+        reader = None if thread.id in covered else _subscriber(thread.id, account, [])
         if reader and (opening := reminder(reader)):
             others[thread.id] = section(reader, [opening])
             others[thread.id].listed_wait = wait
@@ -133,6 +133,14 @@ def _with_link(
     return Letter(notice.email, subject, "link", {"path": path, "purpose": purpose, "lasts": lasts})
 
 
+def _about_a_game(notice: Notice) -> Letter | None:
+    member, account = Member.find(notice.member_id), Account.find(notice.account_id)
+    if not member or member.left_at or not account:
+        return None
+    game = Game.get_by_id(member.game_id)
+    return Letter(account.email, game.title, "game", {"game": game, "news": notice.detail})
+
+
 def _invitation(notice: Notice) -> Letter | None:
     member = Member.find(notice.member_id)
     if not member or member.account_id or member.left_at or not member.invited_email:
@@ -158,4 +166,5 @@ _ALONE: dict[str, Callable[[Notice], Letter | None]] = {
     "sign_in": _sign_in,
     "address": _address,
     "invitation": _invitation,
+    "game": _about_a_game,
 }

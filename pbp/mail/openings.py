@@ -72,11 +72,19 @@ def _late(reader: Reader, notice: Notice) -> str | None:
     if not wait or wait.since_post > notice.post:
         return None
     name, length = reader.at.seat.names[wait.member_id], in_words(clock.now() - wait.since)
+    if wait.stopped_at and not reader.at.scene.pause:
+        return f"{name} is away, and owes {wait.owed}. You can wait, “/skip”, “/lend” or “/bench”."
     return f"The table has waited {length} for {wait.owed} from {name}."
 
 
 def _post(reader: Reader, notice: Notice) -> str | None:
     return "There are new posts." if reader.told < notice.post else None
+
+
+def _mention(reader: Reader, notice: Notice) -> str | None:
+    return (
+        f"{notice.detail} mentioned you in #{notice.post}." if reader.told < notice.post else None
+    )
 
 
 def _joined(reader: Reader, notice: Notice) -> str | None:
@@ -108,6 +116,7 @@ _OPENINGS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "reminder": _reminder,
     "late": _late,
     "post": _post,
+    "mention": _mention,
     "joined": _joined,
     "skipped": _skipped,
     "over": _over,

@@ -12,6 +12,7 @@ from pbp.rules.pool.rounds import order_in_words
 from pbp.rules.recap import recap, rules_in_brief, sheet_in_words
 from pbp.store.prepared import first
 from pbp.store.schedule import Wait, bookmarks_of, waits_in
+from pbp.writing.spoilers import veiled_excerpt
 
 MOST_POSTS = 100
 MOST_CHARACTERS = 150_000
@@ -50,7 +51,10 @@ def reader_of(thread_id: int, account_id: int) -> Reader | None:
 
 def whisper_section(reader: Reader, openings: list[str], number: int) -> Section:
     return Section(
-        reader.at, openings, visibility.shown_between(reader.at, number, number), whisper=number
+        reader.at,
+        openings,
+        [post.veiled() for post in visibility.shown_between(reader.at, number, number)],
+        whisper=number,
     )
 
 
@@ -66,7 +70,7 @@ def section(
         for post in visibility.shown_between(at, start, at.thread.version)
         if post.parts and post.whispered_to is None
     ]
-    fitting = _latest_that_fit(posts)
+    fitting = _latest_that_fit([post.veiled() for post in posts])
     possible = options(at.scene, at.seat.person) if at.seat.may_post else []
     return Section(
         at,
@@ -75,7 +79,9 @@ def section(
         has_earlier=start > told + 1 or len(fitting) < len(posts),
         due_at=reader.wait.due_at if reader.wait else None,
         lists={
-            heading: lines for heading, lines in _lists(at, possible, with_sheet).items() if lines
+            heading: list(map(veiled_excerpt, lines))
+            for heading, lines in _lists(at, possible, with_sheet).items()
+            if lines
         },
         owed=[option for option in possible if option.owed],
         others=[option for option in possible if not option.owed],

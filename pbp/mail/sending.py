@@ -4,7 +4,7 @@ import logging
 from contextlib import closing
 from itertools import chain
 
-from peewee import ModelSelect
+from peewee import ModelSelect, fn
 
 from pbp import clock
 from pbp.mail.carriers import Carrier, Undelivered
@@ -16,8 +16,8 @@ from pbp.rules.lengths import DAY, HOUR, MINUTE
 from pbp.rules.words import clean
 from pbp.settings import Settings
 from pbp.store.database import is_sqlite, writing
-from pbp.store.prepared import first, prepared
-from pbp.store.schedule import Bookmark, Notice, bookmarks_of
+from pbp.store.prepared import prepared
+from pbp.store.schedule import Notice, bookmark_for
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +49,13 @@ def _claimable(due: "ModelSelect[Notice]") -> "ModelSelect[Notice]":
 
 @prepared
 def _due(now: int) -> "ModelSelect[Notice]":
-    return _claimable(
-        Notice.select().where(Notice.due_at <= now).order_by(Notice.due_at, Notice.id).limit(BATCH)
+    """Not for someone whom another worker is writing to, whose mail may cover these too."""
+    other = Notice.alias()
+    in_hand = other.select(other.id).where(
+        other.account == Notice.account, other.is_leased, other.due_at > now
     )
+    due = Notice.select().where(Notice.due_at <= now, ~fn.EXISTS(in_hand))
+    return _claimable(due.order_by(Notice.due_at, Notice.id).limit(BATCH))
 
 
 def _lease() -> list[Notice]:
@@ -73,7 +77,7 @@ def _not_held(notices: list[Notice]) -> list[Notice]:
         with writing():
             for notice in notices:
                 if until[notice.id]:
-                    notice.change(due_at=until[notice.id], is_held=True)
+                    notice.change(due_at=until[notice.id], is_held=True, is_leased=False)
     return [notice for notice in notices if not until[notice.id]]
 
 
@@ -116,12 +120,8 @@ def _carry(letter: Letter, carrier: Carrier, office: Office) -> None:
 
 
 def _note_told(thread_id: int, member_id: int, post: int) -> None:
-    if bookmark := first(bookmarks_of(thread_id, member_id)):
-        bookmark.change(told=max(post, bookmark.told))
-    else:
-        Bookmark.insert(
-            thread=thread_id, member=member_id, told=post
-        ).on_conflict_ignore().execute()
+    bookmark = bookmark_for(thread_id, member_id)
+    bookmark.change(told=max(post, bookmark.told))
 
 
 def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | None) -> None:
@@ -130,7 +130,9 @@ def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | N
         for notice in bundle:
             gives_up = failure.for_good or now > notice.created_at + TRIED_FOR
             due_at = None if gives_up else now + _backoff(notice)
-            notice.change(due_at=due_at, attempts=notice.attempts + 1, failure=reason)
+            notice.change(
+                due_at=due_at, attempts=notice.attempts + 1, failure=reason, is_leased=False
+            )
         if letter and not failure.server_is_down and any(each.due_at is None for each in bundle):
             note_bounce(letter.to, reason, is_permanent=failure.address_is_bad)
 
@@ -143,4 +145,4 @@ def _backoff(notice: Notice) -> int:
 def _put_off(notices: list[Notice], seconds: int) -> None:
     with writing():
         for notice in notices:
-            notice.change(due_at=clock.now() + seconds, is_held=False)
+            notice.change(due_at=clock.now() + seconds, is_held=False, is_leased=seconds > 0)

@@ -1,5 +1,7 @@
 """Giving clocks back the time for which the site was down, so nobody is late because of it."""
 
+from peewee import Case
+
 from pbp import clock
 from pbp.rules.lengths import HOUR, MINUTE
 from pbp.store.database import is_sqlite, writing
@@ -34,9 +36,7 @@ def _last_beat() -> tuple[int, int]:
 
 
 def _give_back(went_down: int, now: int) -> None:
+    """Mark each clock as having stopped. The worker winds it on next, as after a pause."""
     running = Wait.stopped_at.is_null() & Wait.wake_at.is_null(False) & Wait.length.is_null(False)
-    lost = now - went_down
-    # A clock that started during the outage starts again now.
-    Wait.update(started_at=now, wake_at=now).where(running, Wait.started_at > went_down).execute()
-    earlier = Wait.update(started_at=Wait.started_at + lost, wake_at=Wait.wake_at + lost)
-    earlier.where(running, Wait.started_at <= went_down).execute()
+    stopped_at = Case(None, [(Wait.started_at > went_down, Wait.started_at)], went_down)
+    Wait.update(stopped_at=stopped_at, wake_at=now).where(running).execute()

@@ -13,7 +13,7 @@ from pbp.store.schedule import Notice
 from pbp.store.threads import Thread
 
 ThreadNotice = Literal[
-    "turn", "reminder", "late", "post", "joined", "skipped", "over", "paused", "whisper"
+    "turn", "reminder", "late", "post", "mention", "joined", "skipped", "over", "paused", "whisper"
 ]
 
 
@@ -38,9 +38,14 @@ class Answer(Value, frozen=True):
 
 def tell(members: Iterable[Member], kind: ThreadNotice, thread: Thread, detail: str = "") -> None:
     for member in members:
-        if member.account_id and member.mail != "none" and not member.mail_stopped:
+        if member.account_id and is_wanted(member, kind) and not member.mail_stopped:
             about = {"thread": thread.id, "post": thread.version, "detail": detail}
             _queue(kind, account=member.account_id, member=member.id, **about)
+
+
+def is_wanted(member: Member, kind: str) -> bool:
+    """A GM hears of a pause whatever they have chosen, since someone may need them."""
+    return member.mail != "none" or kind == "paused"
 
 
 def announce(thread: Thread) -> None:
@@ -55,6 +60,16 @@ def announce(thread: Thread) -> None:
 def answer(email: str, account_id: int | None, what: Answer) -> None:
     """Without an account, the answer says nothing of any game."""
     _queue("answer", email=email, account=account_id, detail=msgspec.json.encode(what).decode())
+
+
+def tell_of_request(gms: Iterable[Member], asker: str) -> None:
+    for gm in gms:
+        tell_of_game(gm, f"{asker} asks to join.")
+
+
+def tell_of_game(member: Member, news: str) -> None:
+    if member.account_id and member.mail != "none" and not member.mail_stopped:
+        _queue("game", account=member.account_id, member=member.id, detail=news)
 
 
 def send_sign_in_link(email: str, leads_to: str) -> None:

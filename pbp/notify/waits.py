@@ -39,13 +39,16 @@ def update_waits(thread: Thread, scene: Scene, members: list[Member], now: int) 
 def _await(
     thread: Thread, scene: Scene, member: Member, owed: list[Duty], wait: Wait | None, now: int
 ) -> None:
-    fight, kinds, hours = scene.fight, {duty.owed for duty in owed}, hours_of(member)
-    is_timed = fight and fight.status == "running" and "resume" not in kinds
-    deadline = fight.setup.deadline if fight and is_timed else None
-    since_post = max(owed_since(scene, duty, person_of(member)) for duty in owed)
-    is_new = not wait or since_post > wait.since_post or not kinds <= set(wait.duties.split())
+    hours, person, fight = hours_of(member), person_of(member), scene.fight
+    # Being asked something is news, but does not restart the clock of a move that is owed.
+    moves = [duty for duty in owed if duty.owed not in ("reply", "resume")]
+    deadline = fight.setup.deadline if fight and moves else None
+    keys = {_key(duty) for duty in moves or owed}
+    since_post = max(owed_since(scene, duty, person) for duty in moves or owed)
+    is_new = not wait or since_post > wait.since_post or not keys <= set(wait.duties.split("\n"))
+    is_news = is_new or scene.asked.get(member.id) == thread.version
     is_resumed = wait and wait.stopped_at and not wait.wake_at
-    values: dict[str, object] = {"owed": owed_in_words(owed), "duties": " ".join(sorted(kinds))}
+    values: dict[str, object] = {"owed": owed_in_words(owed), "duties": "\n".join(sorted(keys))}
     if is_new:
         values |= {"since_post": thread.version, "since": now, "listed_at": None}
     if is_new or (wait and wait.deadline != deadline):
@@ -55,8 +58,12 @@ def _await(
     wait = wait or Wait.add(thread=thread.id, member=member.id, **values)
     wait.change(**values)
     rewind(wait, scene, member, hours, now)
-    if (is_new or is_resumed) and not scene.pause:
+    if (is_news or is_resumed) and not scene.pause:
         outbox.tell([member], "turn", thread)
+
+
+def _key(duty: Duty) -> str:
+    return f"{duty.owed} {duty.name}" if duty.fighter else duty.owed
 
 
 def rewind(wait: Wait, scene: Scene, member: Member, hours: Hours, now: int) -> None:
@@ -75,6 +82,9 @@ def wind(wait: Wait, scene: Scene, member: Member, hours: Hours, now: int) -> No
         return
     if wait.stopped_at:
         wait.change(started_at=wait.started_at + now - wait.stopped_at, stopped_at=None)
+        if wait.deadline and wait.due_at and wait.due_at > now:  # It may now fall in their sleep.
+            due = hours.fair_deadline(now, read_deadline(wait.deadline).not_before(wait.due_at))
+            wait.change(length=due - wait.started_at)
     ahead = alarms_ahead(wait, scene, hours)
     wait.change(wake_at=ahead[0].at if ahead else None)
 

@@ -1,82 +1,206 @@
 """A game's characters, which outlast its fights."""
 
-from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
 
+from pbp import clock
 from pbp.play.seats import Forbidden, NotFound, Seat
-from pbp.play.visibility import sees_sheet
+from pbp.play.sheets import Sheet, items_of, knows_of, revealed_in, sheet_for
+from pbp.rules.ending import is_dead
 from pbp.rules.refusal import Refusal
-from pbp.rules.setup import Fighter
+from pbp.rules.setup import MOST_TEXT, Fighter
 from pbp.rules.soundness import check_name
-from pbp.rules.state import Scene
-from pbp.rules.words import name_key, pick
-from pbp.store.people import Character, characters_of, game_lock
-from pbp.store.threads import Award, Thread
+from pbp.rules.state import Fight, Scene
+from pbp.rules.words import clean, name_key, pick
+from pbp.store.forum import SheetChange
+from pbp.store.people import Character, Game, characters_of, game_lock
+from pbp.store.threads import Appearance, Thread
 from pbp.writing.parts import as_json
 
-_read_sheet = msgspec.json.Decoder(Fighter).decode
+MOST_IN_A_GAME = 500
+_read_sheet = lru_cache(maxsize=1024)(msgspec.json.Decoder(Fighter).decode)
 
 
-def sheets_by_id(seat: Seat) -> dict[int, Fighter]:
-    sheets = {row.id: _read_sheet(row.sheet) for row in characters_of(seat.game.id)}
-    return {id: sheet for id, sheet in sheets.items() if sees_sheet(seat.person, sheet)}
+@dataclass(frozen=True)
+class Profile:
+    id: int
+    npc: bool
+    player: int | None
+    sheet: Sheet
+    portrait: str | None
+    fights: list[Appearance]
+    may_edit: bool
+    has_news: bool
+    """For a GM: its player has changed it since a GM last looked."""
+
+    @property
+    def xp(self) -> int:
+        return sum(fight.xp for fight in self.fights)
+
+
+@lru_cache(maxsize=256)
+def portraits_in(stored: str) -> dict[str, str]:
+    """From `Game.portraits`: images by their characters' names. Do not change it."""
+    return msgspec.json.decode(stored, type=dict[str, str])
 
 
 def known_to(seat: Seat) -> list[Fighter]:
-    return list(sheets_by_id(seat).values())
+    """The whole sheets that this seat may play from or against."""
+    sheets = (_read_sheet(row.sheet) for row in characters_of(seat.game.id))
+    return [sheet for sheet in sheets if seat.is_gm or not sheet.npc]
+
+
+def profiles(seat: Seat) -> list[Profile]:
+    fights: dict[str, list[Appearance]] = {}
+    appearances = Appearance.select(Appearance, Thread.id, Thread.title).join(Thread)
+    for fight in appearances.where(Thread.game == seat.game.id).order_by(Thread.id.desc()):
+        fights.setdefault(fight.character, []).append(fight)
+    rows = [(row, _read_sheet(row.sheet)) for row in characters_of(seat.game.id)]
+    return [
+        Profile(
+            row.id,
+            sheet.npc,
+            sheet.player,
+            sheet_for(seat.person, sheet, seat.game.revealed, row.notes),
+            portraits_in(seat.game.portraits).get(row.name),
+            fights.get(name_key(row.name), []),
+            may_edit=_may_edit(seat, sheet),
+            has_news=seat.is_gm and bool(row.has_news),
+        )
+        for row, sheet in rows
+        if knows_of(seat.person, sheet, seat.game.revealed)
+    ]
+
+
+def profile(seat: Seat, character_id: int) -> Profile:
+    found = next((each for each in profiles(seat) if each.id == character_id), None)
+    if not found:
+        raise NotFound
+    return found
 
 
 def editable(seat: Seat, character_id: int) -> Fighter:
-    sheet = sheets_by_id(seat).get(character_id)
-    if not sheet:
-        raise NotFound
-    if not seat.is_gm and not (seat.may_post and seat.person.runs(sheet)):
+    if not profile(seat, character_id).may_edit:
         raise Forbidden("Only a character’s player and the GMs can change the sheet.")
-    return sheet
+    return _read_sheet(Character.get_by_id(character_id).sheet)
 
 
-def save(seat: Seat, sheet: Fighter, character_id: int | None = None) -> None:
-    seat.require_player()
-    check_name(sheet.name)
-    if not seat.is_gm:
-        sheet = replace(sheet, npc=False, player=seat.person.id)
-    if not sheet.npc and sheet.player not in [member.id for member in seat.players]:
-        raise Refusal(f"Choose who plays {sheet.name}.")
-    if listed := seat.game.skills.splitlines():
-        sheet = replace(
-            sheet,
-            skills={pick(skill, listed, "skill"): dice for skill, dice in sheet.skills.items()},
-        )
+def save(seat: Seat, sheet: Fighter, notes: str, character_id: int | None = None) -> int:
+    sheet, notes = _checked(seat, sheet), clean(notes).strip()
+    if len(notes) > MOST_TEXT:
+        raise Refusal(f"A character’s notes have at most {MOST_TEXT:,} characters.")
     with game_lock(seat.game.id):
-        if character_id:
-            sheet = replace(sheet, name=editable(seat, character_id).name)
-        elif _row_for(seat.game.id, sheet.name):
-            raise Refusal(f"This game already has a character called {sheet.name}.")
-        _keep(seat.game.id, sheet)
+        before = editable(seat, character_id) if character_id else None
+        if not before and _row_for(seat.game.id, sheet.name):
+            raise Refusal(f"The name {sheet.name} is taken in this game.")
+        if not before and len(characters_of(seat.game.id)) >= MOST_IN_A_GAME:
+            raise Refusal(f"A game has at most {MOST_IN_A_GAME} characters.")
+        row = _keep(seat.game.id, replace(sheet, name=before.name) if before else sheet)
+        changes = _differences(before, sheet) + ["Changed the notes."] * (notes != row.notes)
+        if changes:
+            SheetChange.add(
+                character=row.id,
+                member=seat.person.id,
+                changes="\n".join(changes),
+                made_at=clock.now(),
+            )
+        row.change(notes=notes, has_news=bool(row.has_news or (changes and not seat.is_gm)))
+        return row.id
 
 
-def xp_by_name(seat: Seat) -> Counter[str]:
-    xp: Counter[str] = Counter()
-    for award in Award.select().join(Thread).where(Thread.game == seat.game.id):
-        xp[name_key(award.character)] += award.xp
-    return xp
+def set_portrait(seat: Seat, character_id: int, image: str) -> None:
+    with game_lock(seat.game.id):
+        game, name = Game.get_by_id(seat.game.id), editable(seat, character_id).name
+        game.change(portraits=as_json(portraits_in(game.portraits) | {name: image}))
+
+
+def reveal(seat: Seat, character_id: int, items: list[str], is_known: bool) -> None:
+    seat.require_gm()
+    with game_lock(seat.game.id):
+        game, sheet = Game.get_by_id(seat.game.id), editable(seat, character_id)
+        if unknown := [item for item in items if item not in items_of(sheet)]:
+            raise Refusal(f"“{unknown[0][:80]}” is not on this sheet.")
+        revealed = {
+            key: each
+            for key, each in revealed_in(game.revealed).items()
+            if key != name_key(sheet.name)
+        }
+        if is_known or items:
+            revealed[name_key(sheet.name)] = tuple(items)
+        game.change(revealed=as_json(revealed))
+
+
+def history(seat: Seat, character_id: int) -> list[SheetChange]:
+    """For its player and the GMs. A GM's look counts as having been shown the changes."""
+    editable(seat, character_id)
+    if seat.is_gm and (row := Character.get_by_id(character_id)).has_news:
+        with game_lock(seat.game.id):
+            row.change(has_news=False)
+    changes = SheetChange.select().where(SheetChange.character == character_id)
+    return list(changes.order_by(SheetChange.id.desc()).limit(50))
 
 
 def keep_up_with(thread: Thread, before: Scene, after: Scene) -> None:
-    """Fighters become the game's characters as they enter a fight, and XP follows the fight's."""
-    if not before.fight or not after.fight:
+    """Fighters become the game's characters as they enter a fight, and it goes on their record."""
+    if (
+        not before.fight
+        or not after.fight
+        or _record(before.fight) == (record := _record(after.fight))
+    ):
         return
-    if after.fight.status != "setup":
-        known = before.fight.names if before.fight.status != "setup" else []
-        for fighter in after.fight.fighters:
-            if fighter.name not in known:
-                _enrol(thread.game_id, fighter)
-    if after.fight.xp != before.fight.xp:
-        Award.delete().where(Award.thread == thread.id).execute()
-        for name, xp in after.fight.xp.items():
-            Award.add(thread=thread.id, character=name, xp=xp)
+    for fighter in after.fight.fighters if record else ():
+        if name_key(fighter.name) not in _record(before.fight):
+            _enrol(thread.game_id, fighter)
+    Appearance.delete().where(Appearance.thread == thread.id).execute()
+    for character, (result, xp) in record.items():
+        Appearance.add(thread=thread.id, character=character, result=result, xp=xp)
+
+
+def _record(fight: Fight) -> dict[str, tuple[str, int]]:
+    def result(fighter: Fighter) -> str:
+        if not fight.result:
+            return "under way"
+        if is_dead(fight, fighter):
+            return "died"
+        return (
+            "no winner"
+            if not fight.result.winner
+            else "won"
+            if fight.result.winner == fighter.side
+            else "lost"
+        )
+
+    fighters = fight.fighters if fight.status != "setup" else ()
+    return {name_key(each.name): (result(each), fight.xp.get(each.name, 0)) for each in fighters}
+
+
+def _may_edit(seat: Seat, sheet: Fighter) -> bool:
+    return seat.is_gm or (seat.may_post and seat.person.runs(sheet))
+
+
+def _checked(seat: Seat, sheet: Fighter) -> Fighter:
+    seat.require_player()
+    check_name(sheet.name)
+    if not seat.is_gm or sheet.npc:
+        sheet = replace(sheet, npc=seat.is_gm, player=None if seat.is_gm else seat.person.id)
+    if not sheet.npc and sheet.player not in [member.id for member in seat.players]:
+        raise Refusal(f"Choose who plays {sheet.name}.")
+    listed = seat.game.skills.splitlines() or list(sheet.skills)
+    return replace(
+        sheet, skills={pick(skill, listed, "skill"): dice for skill, dice in sheet.skills.items()}
+    )
+
+
+def _differences(before: Fighter | None, after: Fighter) -> list[str]:
+    if not before:
+        return ["Made the character."]
+    was, now = items_of(before).values(), items_of(after).values()
+    return [f"− {item}" for item in was if item not in now] + [
+        f"+ {item}" for item in now if item not in was
+    ]
 
 
 def _enrol(game_id: int, fighter: Fighter) -> None:
@@ -85,14 +209,18 @@ def _enrol(game_id: int, fighter: Fighter) -> None:
     sheet = _read_sheet(row.sheet) if row else None
     if not sheet or (sheet.is_blank and sheet.player == fighter.player):
         _keep(game_id, fighter)
+    if fighter.npc:  # The players have now met it.
+        game = Game.get_by_id(game_id)
+        game.change(revealed=as_json({name_key(fighter.name): ()} | revealed_in(game.revealed)))
 
 
-def _keep(game_id: int, fighter: Fighter) -> None:
+def _keep(game_id: int, fighter: Fighter) -> Character:
     sheet = as_json(replace(fighter, side="", at=None, target=None, tactic=None, timezone=None))
-    if row := _row_for(game_id, fighter.name):
-        row.change(name=fighter.name, sheet=sheet)
-    else:
-        Character.add(game=game_id, name=fighter.name, sheet=sheet)
+    row = _row_for(game_id, fighter.name) or Character.add(
+        game=game_id, name=fighter.name, sheet=sheet
+    )
+    row.change(sheet=sheet)
+    return row
 
 
 def _row_for(game_id: int, name: str) -> Character | None:

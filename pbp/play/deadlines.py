@@ -61,17 +61,21 @@ def _rung(at: Visit, wait: Wait, member: Member, now: int) -> set[str]:
     """What the alarms that have come due on this clock do. It is then wound on."""
     if wait.wake_at is None or wait.wake_at > now:
         return set()
-    hours, was_away = hours_of(member), wait.stopped_at
+    hours = hours_of(member)
     if wait.due_at and wait.due_at <= now and _has_mail_stuck(wait):
         extend(wait, min(GRACE, wait.length or GRACE), now)
     wind(wait, at.scene, member, hours, now)
     ahead = alarms_ahead(wait, at.scene, hours)
-    if wait.stopped_at:  # Teammates need not wait for someone who is away.
-        return {alarm.does for alarm in ahead if alarm.does == "open"}
+    if wait.stopped_at:  # They are away. Teammates need not wait, and the GM is told once.
+        is_news = "away" not in wait.rung.split()
+        wait.change(rung=f"{wait.rung} away" if is_news else wait.rung)
+        return {"open" for alarm in ahead if alarm.does == "open"} | (
+            {"late"} if is_news else set()
+        )
     due = [alarm for alarm in ahead if alarm.at <= now]
     wait.change(rung=" ".join([*wait.rung.split(), *(alarm.name for alarm in due)]))
     wind(wait, at.scene, member, hours, now)
-    return {alarm.does for alarm in due} | ({"remind"} if was_away else set())
+    return {alarm.does for alarm in due}
 
 
 def _has_mail_stuck(wait: Wait) -> bool:

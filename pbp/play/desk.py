@@ -63,11 +63,13 @@ def nudge(stale: Visit, member_id: int, since_post: int) -> None:
             outbox.tell([member], "reminder", at.thread, str(wait.since_post))
 
 
-def give_more_time(stale: Visit, member_id: int, since_post: int, length: int) -> None:
+def give_more_time(
+    stale: Visit, member_id: int, since_post: int, length: int | None = None
+) -> None:
     """`length` is the clock's as the GM saw it, so that a double click extends it once."""
     with locked(stale) as at:
         wait, _ = _still_awaited(at, member_id, since_post)
-        if wait.length == length:
+        if wait.length and length in (None, wait.length):
             extend(wait, EXTENSION, clock.now())
 
 

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
+from pbp.play.indexing import index_again
 from pbp.rules.posting import Posting
 from pbp.rules.state import Step
 from pbp.store.threads import Draw, Post, Record, posts_between
@@ -49,6 +50,7 @@ class History:
             ):
                 parts[at] = replace(part, secret=None)
         post.change(parts=as_json(parts))
+        index_again(post)
 
     def _post(self, number: int) -> Post:
         return posts_between(self.thread_id, number, number)[0]

@@ -98,6 +98,16 @@ def accept_by_mail(member: Member, proved_email: str) -> Account:
         return account
 
 
+def seat_directly(seat: Seat, account: Account, role: str) -> None:
+    """For someone who asked to join. Needs the game's lock."""
+    if len(seat.present) >= MOST_MEMBERS:
+        raise Refusal(f"A game has at most {MOST_MEMBERS} people.")
+    if account.id not in [member.account_id for member in seat.present]:
+        member = Member.add(game=seat.game.id, name=account.name, role=a_role(role))
+        _take_seat(member, account)
+        outbox.tell_of_game(member, "You have been let in.")
+
+
 def _take_seat(member: Member, account: Account) -> None:
     if member.account_id or member.left_at:
         raise Refusal(SPENT)

@@ -18,6 +18,9 @@ _LISTED = (
     Thread.headline,
     Thread.version,
     Thread.updated_at,
+    Thread.is_pinned,
+    Thread.is_locked,
+    Thread.is_archived,
 )
 
 
@@ -37,8 +40,11 @@ def home(account_id: int) -> Home:
     )
     waiting = [(wait, threads.pop(wait.thread_id)) for wait in waits if wait.thread_id in threads]
     running = [thread for thread in threads.values() if thread.status == "running"]
-    games = {game.id: game for game in _games_of(account_id)}
-    return Home(waiting, running, games, bool(_gm_seats(account_id)))
+    return Home(waiting, running, games_of(account_id), bool(_gm_seats(account_id)))
+
+
+def games_of(account_id: int) -> dict[int, Game]:
+    return {game.id: game for game in _games_of(account_id)}
 
 
 def threads_in(seat: Seat) -> list[Thread]:
@@ -86,5 +92,5 @@ def _threads_of(game_id: int) -> "ModelSelect[Thread]":
     return (
         Thread.select(*_LISTED)
         .where(Thread.game == game_id)
-        .order_by(Thread.updated_at.desc(), Thread.id.desc())
+        .order_by(Thread.is_pinned.desc(), Thread.updated_at.desc(), Thread.id.desc())
     )

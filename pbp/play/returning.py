@@ -1,20 +1,38 @@
 """When an absence ends, handing back every PC that was lent or benched for it."""
 
+import logging
+
 from pbp import clock
-from pbp.play.seats import clocks_visit
+from pbp.notify import outbox
+from pbp.notify.waits import hours_of, wind
+from pbp.play.seats import clocks_visit, read_scene
 from pbp.play.submitting import submit_for_the_clock
 from pbp.rules.absence import set_aside
 from pbp.store.people import Member, game_lock
+from pbp.store.schedule import Wait
 from pbp.store.threads import Thread
+
+log = logging.getLogger(__name__)
 
 
 def welcome_back() -> None:
-    for due in list(Member.select().where(Member.away_until <= clock.now())):
-        with game_lock(due.game_id):
-            member = Member.get_by_id(due.id)
-            if member.away_until and member.away_until <= clock.now():
-                member.change(away_until=None)
-                _hand_back(member)
+    now = clock.now()
+    for due in list(Member.select().where(Member.away_until <= now)):
+        try:
+            with game_lock(due.game_id):
+                member = Member.get_by_id(due.id)
+                if member.away_until and member.away_until <= now:
+                    member.change(away_until=None)
+                    _remind(member, now)
+                    _hand_back(member)
+        except Exception:
+            log.exception("Member %s could not be welcomed back", due.id)
+
+
+def _remind(member: Member, now: int) -> None:
+    for wait in Wait.select(Wait, Thread).join(Thread).where(Wait.member == member.id):
+        wind(wait, read_scene(wait.thread.scene), member, hours_of(member), now)
+        outbox.tell([member], "reminder", wait.thread, str(wait.since_post))
 
 
 def _hand_back(member: Member) -> None:

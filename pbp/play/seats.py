@@ -85,6 +85,11 @@ class Visit:
         return read_scene(self.thread.scene)
 
     @property
+    def may_post(self) -> bool:
+        is_closed = self.thread.is_locked or self.thread.is_archived
+        return self.seat.may_post and (self.seat.is_gm or not is_closed)
+
+    @property
     def seal(self) -> str:
         return seal_of(bytes.fromhex(self.thread.seed))
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pbp import clock
+from pbp.notify.mentions import tell_mentioned
 from pbp.notify.news import spread_news
 from pbp.notify.waits import hours_of, person_of, rewind, update_waits
 from pbp.play import characters
 from pbp.play.history import History
+from pbp.play.indexing import index
 from pbp.play.roll_log import log_draw
-from pbp.play.seats import Visit, read_scene, visit, zone_of
+from pbp.play.seats import Forbidden, Visit, read_scene, visit, zone_of
 from pbp.rules import engine
 from pbp.rules.cast import CLOCK, Cast
 from pbp.rules.declarations import Segment
@@ -20,7 +22,7 @@ from pbp.rules.state import Scene
 from pbp.rules.turns import waiting_on
 from pbp.rules.words import listing
 from pbp.store.people import Member, game_lock
-from pbp.store.schedule import Wait
+from pbp.store.schedule import Wait, bookmark_for
 from pbp.store.threads import Post, Thread
 from pbp.writing.parts import Draft, as_json, drafted, parts_of
 
@@ -42,14 +44,28 @@ def submit(
 ) -> Post:
     """Post as the visitor, under the lock. A refusal is raised before anything is written."""
     at.seat.require_player()
-    if draft.calls_safety:  # Nothing else of theirs is posted, since it would say who they are.
+    if (
+        draft.calls_safety and at.may_post
+    ):  # Nothing else of theirs is posted, since it would say who they are.
         return submit_for_the_clock(at, "safety", "")
+    return _apply(at, draft, checked(at, draft, seen, speaker, whisper_to))
+
+
+def checked(
+    at: Visit,
+    draft: Draft,
+    seen: int | None,
+    speaker: str | None,
+    whisper_to: list[int] | None = None,
+) -> Posting:
+    if not at.may_post:
+        raise Forbidden("This thread is locked or archived, so only GMs can post in it.")
     posting = Posting(
         at.scene, _cast(at, draft), History(at.thread.id), at.seat.person, at.thread.version + 1
     )
     posting.whispered_to = whisper_to
     engine.check(posting, draft.segments, seen, speaker)
-    return _apply(at, draft, posting)
+    return posting
 
 
 def submit_for_the_clock(at: Visit, verb: str, text: str) -> Post:
@@ -88,6 +104,7 @@ def _apply(at: Visit, draft: Draft, posting: Posting) -> Post:
     dice = SeededDice(bytes.fromhex(thread.seed))
     engine.settle(posting, dice)
     scene, is_clock = posting.scene, posting.poster == CLOCK
+    parts = parts_of(draft, posting)
     post = Post.add(
         thread=thread.id,
         number=posting.number,
@@ -96,22 +113,43 @@ def _apply(at: Visit, draft: Draft, posting: Posting) -> Post:
         audience=None if posting.whispered_to is None else as_json(posting.whispered_to),
         draw=log_draw(thread, posting, dice.drawn) if dice.drawn else None,
         created_at=now,
-        parts=as_json(parts_of(draft, posting)),
+        parts=as_json(parts),
     )
+    index(thread, post, parts)
     History(thread.id).update(posting)
     has_changed = scene != before
-    status = scene.fight.status if scene.fight else "story"
-    changes = {"scene": as_json(scene), "headline": headline_of(scene)} if has_changed else {}
+    status = scene.fight.status if scene.fight else thread.status
+    changes: dict[str, object] = (
+        {"scene": as_json(scene), "headline": headline_of(scene)} if has_changed else {}
+    )
     # When a whisper was made is no business of those who cannot read it.
-    updated_at = now if posting.whispered_to is None else thread.updated_at
-    thread.change(version=posting.number, status=status, updated_at=updated_at, **changes)
+    if posting.whispered_to is None:
+        changes |= {"latest": posting.number, "updated_at": now}
+    if status == "running":  # An undo can bring a closed fight back to life.
+        changes |= {"is_locked": False, "is_archived": False}
+    thread.change(version=posting.number, status=status, **changes)
+    _mark_places(at, posting)
     if at.seat.member and (posting.away_until or posting.is_back):
         _note_absence(at.seat.member, posting, now)
     if has_changed:
         characters.keep_up_with(thread, before, scene)
         update_waits(thread, scene, at.seat.members, now)
     spread_news(at.seat.game, thread, before, posting, at.seat.members)
+    tell_mentioned(thread, draft.segments, posting, at.seat.present)
     return post
+
+
+def _mark_places(at: Visit, posting: Posting) -> None:
+    if posting.poster != CLOCK:
+        bookmark = bookmark_for(at.thread.id, posting.poster.id)
+        was_up_to_date = bookmark.read == posting.number - 1
+        bookmark.change(
+            posted=posting.number, read=posting.number if was_up_to_date else bookmark.read
+        )
+    for hearer in (
+        {*posting.whispered_to, *(gm.id for gm in at.seat.gms)} if posting.whispered_to else ()
+    ):
+        bookmark_for(at.thread.id, hearer).change(whispered=posting.number)
 
 
 def _note_absence(member: Member, posting: Posting, now: int) -> None:

@@ -17,11 +17,13 @@ from pbp.store.threads import Thread
 from pbp.writing.parts import as_json, draft_of
 
 
-def start_story(seat: Seat, title: str, text: str, once: str = "") -> Thread:
+def start_story(seat: Seat, title: str, text: str, kind: str = "story", once: str = "") -> Thread:
     seat.require_player()
     draft, title = draft_of(text), a_line(title, "The title", 200)
     with game_lock(seat.game.id):
-        thread = _new_thread(seat, title, "story", Scene(), once and f"{once}:{text}")
+        thread = _new_thread(
+            seat, title, "ooc" if kind == "ooc" else "story", Scene(), once and f"{once}:{text}"
+        )
         if not thread.version:
             submit(Visit(seat, thread), draft)
     return thread

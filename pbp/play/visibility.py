@@ -1,17 +1,26 @@
-"""Who may see what inside a thread. Every page, mail and API answer passes through here."""
+"""Who may see what inside a game. Every page, mail and API answer passes through here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import msgspec
 
 from pbp.play.seats import Seat, Visit
-from pbp.rules.cast import Person
 from pbp.rules.posting import Secret
-from pbp.rules.setup import Fighter
 from pbp.rules.state import Action, Fact, Order
 from pbp.rules.wheel.turning import waiting_beat
+from pbp.store.forum import Note
 from pbp.store.threads import Draw, Post, posts_between
 from pbp.writing.parts import EVENT, Part, read_parts, text_of
+from pbp.writing.spoilers import veiled, veiled_html
+
+read_reactions = msgspec.json.Decoder(dict[str, list[int]]).decode
+
+
+class Reaction(NamedTuple):
+    emoji: str
+    names: list[str]
+    is_mine: bool
 
 
 @dataclass(slots=True)
@@ -30,6 +39,15 @@ class Shown:
     deleted: bool
     by_mail: bool
     is_own: bool
+    reactions: list[Reaction]
+
+    def veiled(self) -> "Shown":
+        """Without its spoilers, for wherever they cannot be covered up."""
+        parts = [
+            msgspec.structs.replace(part, text=veiled(part.text), html=veiled_html(part.html))
+            for part in self.parts
+        ]
+        return replace(self, parts=parts)
 
     @property
     def text(self) -> str:
@@ -69,7 +87,15 @@ def shown(visit: Visit, post: Post) -> Shown:
         bool(post.deleted),
         bool(post.by_mail),
         is_own,
+        _reactions(visit.seat, post.reactions) if post.reactions else [],
     )
+
+
+def _reactions(seat: Seat, stored: str) -> list[Reaction]:
+    return [
+        Reaction(emoji, [seat.names[each] for each in given], seat.person.id in given)
+        for emoji, given in read_reactions(stored).items()
+    ]
 
 
 def sees_post(seat: Seat, post: Post) -> bool:
@@ -97,8 +123,8 @@ def sees_draw(seat: Seat, draw: Draw, post: Post) -> bool:
     return not draw.secrecy or seat.is_gm or (draw.secrecy == "whisper" and sees_post(seat, post))
 
 
-def sees_sheet(person: Person, fighter: Fighter) -> bool:
-    return person.is_gm or not fighter.npc
+def sees_note(seat: Seat, note: Note) -> bool:
+    return seat.is_gm or bool(note.is_revealed)
 
 
 def prepared_facts(visit: Visit) -> list[Fact]:

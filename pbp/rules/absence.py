@@ -85,6 +85,14 @@ def _lend(posting: Posting, segment: Segment) -> None:
     borrower, owner = pick(found[2], people, "person"), owner_of(posting.fight, fighter)
     if people[borrower] == fighter.player:
         raise Refusal(f"{borrower} already plays {fighter.name}.")
+    fight = posting.fight
+    foes = [
+        each
+        for each in fight.fighters
+        if each.side != fighter.side and each.player == people[borrower]
+    ]
+    if foes and (fight.duel or fight.pool):
+        raise Refusal(f"{borrower} plays {foes[0].name}, and would see both sides’ secrets.")
     set_player(posting, fighter.name, people[borrower])
     if people[borrower] != owner:
         posting.set_fight(lent=posting.fight.lent | {fighter.name: owner})

@@ -40,6 +40,10 @@ class Deadline(Value, frozen=True):
             else self._after_weekdays(start, ZoneInfo(own_zone))
         )
 
+    def not_before(self, moment: int) -> int:
+        """Where a deadline lands that has been put back to this moment."""
+        return self._next_time_of_day(moment, self.at) if self.at else moment
+
     def __str__(self) -> str:
         when = f"{self.at:%H:%M} in {self.zone}" if self.at else in_words(self.length)
         return when if self.weekends else f"{when}, without weekends"

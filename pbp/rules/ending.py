@@ -2,6 +2,7 @@
 
 from pbp.rules.posting import Posting
 from pbp.rules.setup import Fighter
+from pbp.rules.standings import set_player
 from pbp.rules.state import Fight, Result
 from pbp.rules.words import listing
 
@@ -13,6 +14,8 @@ _ENDINGS = {
 
 
 def finish(posting: Posting, result: Result) -> None:
+    for name, owner in posting.fight.lent.items():
+        set_player(posting, name, owner)
     posting.set_fight(status="over", result=result)
     fight = posting.fight
     survivors = [each.name for each in fight.fighters if not each.npc and not is_dead(fight, each)]

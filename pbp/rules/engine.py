@@ -1,5 +1,7 @@
 """The one way in which a post changes a thread: `check` with no dice, then `settle` with them."""
 
+import re
+
 from msgspec.structs import replace
 
 from pbp.rules import talk
@@ -30,6 +32,7 @@ _WHAT_CHANGED: dict[Situation, str] = {
     "turn": "the Turn changed",
     "fight": "the fight moved on",
 }
+_STRAY_SAFETY = re.compile(r"(?<!\S)/safety\b", re.I)
 _SIDE_MOVES = ("fact", "gamble", "comeback", "then", "withdraw")
 _TAKES_TAGS = {"gamble", "comeback", "allow", "amend"}
 _FOR_ALL_TO_SEE = ("pause", "resume", "away", "back")
@@ -44,7 +47,10 @@ def check(
         _check_company(before, segments, is_whisper=posting.whispered_to is not None)
         _check_fresh(before, segments, seen)
         if before.fight:
-            note_presence(posting)
+            if posting.whispered_to is None and not any(
+                each.verb in ("whisper", "away") for each in segments
+            ):
+                note_presence(posting)
             posting.step = Step(posting.fight, before.head)
         if speaker:
             talk.speak_as(posting, speaker)
@@ -97,6 +103,11 @@ def _check_company(scene: Scene, segments: list[Segment], is_whisper: bool) -> N
     if public and "whisper" in verbs:
         raise Refusal(
             f"Everyone must see /{public[0]}, so it cannot be whispered. Post it by itself."
+        )
+    if any(_STRAY_SAFETY.search(each.live) for each in segments):
+        raise Refusal(
+            "To stop the scene without your name, put /safety on a line of its own. "
+            "To write about it, put it in `backticks`."
         )
     if "blind" in verbs and (moves or rolls > 1):
         raise Refusal("A post with a /blind roll holds no other roll and no move.")

@@ -85,7 +85,7 @@ def why_not(scene: Scene, verb: str, person: Person, fighter: Fighter | None = N
 
 def _fighter_barred(fight: Fight, move: FighterMove, fighter: Fighter) -> str | None:
     if fighter.name in fight.benched:
-        return f"{fighter.name} is benched. Put /back on the line before."
+        return f"{fighter.name} is benched until their own player posts /back."
     if fighter.name in fight.out and not move.when_out:
         return f"{fighter.name} is out of the fight."
     if fight.wheel and fight.wheel.phase != "acting" and not (fighter.npc or move.any_phase):

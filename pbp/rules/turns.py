@@ -36,7 +36,7 @@ _IN_WORDS: dict[Owed, str] = {
     "round": "a /pass to roll the round",
     "scene": "a way forward, with no PC left to act",
     "reply": "a reply",
-    "resume": "a /resume, when the table is ready",
+    "resume": "the word to resume",
 }
 _SITUATION: dict[Owed, Situation] = {
     "fact": "duel",
@@ -86,9 +86,11 @@ def waiting_on(fight: Fight) -> list[str]:
 
 
 def duties_of(scene: Scene, person: Person) -> list[Duty]:
-    if scene.pause and scene.pause.by is None and person.is_gm:
-        return [Duty("resume")]
     owed = [duty for duty in duties(scene.fight) if duty.falls_on(person)] if scene.fight else []
+    is_live = scene.fight and scene.fight.status == "running"
+    # A GM's own clock keeps its time through a player's pause.
+    if scene.pause and person.is_gm and is_live and (scene.pause.by is None or not owed):
+        return [Duty("resume")]
     return [*owed, Duty("reply")] if person.id in scene.asked else owed
 
 

@@ -56,7 +56,10 @@ class Game(Row):
     about = TextField(default="")
     skills = TextField(default="")
     """One to a line."""
-    is_public = BooleanField(default=False)
+    is_public = BooleanField(default=False, index=True)
+    portraits = TextField(default="{}")
+    revealed = TextField(default="{}")
+    """Both by character, as JSON. They are here because every page of the game needs them."""
     has_webhooks = BooleanField(default=False)
     created_at = BigIntegerField()
 
@@ -89,6 +92,8 @@ class Character(Row):
     name = TextField()
     sheet = TextField()
     """A Fighter, as JSON."""
+    notes = TextField(default="")
+    has_news = BooleanField(default=False)
 
 
 class Link(Row):

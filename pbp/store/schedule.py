@@ -22,7 +22,7 @@ class Wait(InThread):
     owed = TextField()
     """In words."""
     duties = TextField()
-    """The kinds of thing owed, with spaces between."""
+    """What is owed, and for which fighter, one to a line."""
     since_post = IntegerField()
     since = BigIntegerField()
     started_at = BigIntegerField()
@@ -46,10 +46,17 @@ class Wait(InThread):
 
 
 class Bookmark(InThread):
-    """How far a member has been told of a thread by mail."""
+    """A member's place in a thread. The numbers are posts'."""
 
-    member = ForeignKeyField(Member, on_delete="CASCADE", index=False)
-    told = IntegerField()
+    member = ForeignKeyField(Member, on_delete="CASCADE")
+    told = IntegerField(default=0)
+    """By mail."""
+    read = IntegerField(default=0)
+    posted = IntegerField(default=0)
+    whispered = IntegerField(default=0)
+    draft_spent = IntegerField(default=0)
+    draft_speaker = TextField(default="")
+    draft = TextField(default="")
 
     class Meta:
         indexes = ((("thread", "member"), True),)
@@ -74,6 +81,7 @@ class Notice(Row):
     """Null once it has been given up on."""
     is_held = BooleanField(default=False)
     """It waits for the morning, rather than for a worker or another try."""
+    is_leased = BooleanField(default=False)
     attempts = IntegerField(default=0)
     failure = TextField(null=True)
 
@@ -81,6 +89,13 @@ class Notice(Row):
 @prepared
 def bookmarks_of(thread_id: int, member_id: int) -> "ModelSelect[Bookmark]":
     return Bookmark.select().where((Bookmark.thread == thread_id) & (Bookmark.member == member_id))
+
+
+def bookmark_for(thread_id: int, member_id: int) -> Bookmark:
+    """Made if need be, so call it while writing."""
+    if not (found := bookmarks_of(thread_id, member_id)):
+        Bookmark.insert(thread=thread_id, member=member_id).on_conflict_ignore().execute()
+    return (found or bookmarks_of(thread_id, member_id))[0]
 
 
 @prepared

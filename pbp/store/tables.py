@@ -1,15 +1,17 @@
 """Every table. A test holds these and the migrations to the same schema."""
 
 from pbp.store.channels import Announcement, Webhook
+from pbp.store.forum import Image, JoinRequest, Note, SearchText, SheetChange
 from pbp.store.mail import Alias, Received, ReplyKey, Sent
 from pbp.store.people import Account, Character, Game, Link, Member, Session, SiteValue, Tally
 from pbp.store.schedule import Bookmark, Notice, Wait
-from pbp.store.threads import Award, Draw, Post, Receipt, Record, Revision, Thread
+from pbp.store.threads import Appearance, Draw, Post, Receipt, Record, Revision, Thread
 
 TABLES = [
     *(SiteValue, Account, Session, Game, Member, Character, Link, Tally),
-    *(Thread, Post, Record, Revision, Draw, Receipt, Award),
+    *(Thread, Post, Record, Revision, Draw, Receipt, Appearance),
     *(Wait, Bookmark, Notice),
     *(Alias, Sent, ReplyKey, Received),
     *(Webhook, Announcement),
+    *(Image, Note, JoinRequest, SheetChange, SearchText),
 ]

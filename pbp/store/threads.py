@@ -18,10 +18,15 @@ class Thread(Row):
     game_id: int
     title = TextField()
     status = TextField()
-    """A fight's status, or "story"."""
+    """A fight's status, or "story" or "ooc"."""
+    is_pinned = BooleanField(default=False)
+    is_locked = BooleanField(default=False)
+    is_archived = BooleanField(default=False)
     headline = TextField(default="")
     version = IntegerField(default=0)
     """The number of its latest post."""
+    latest = IntegerField(default=0)
+    """The number of its latest post that is not a whisper."""
     draws = IntegerField(default=0)
     seed = TextField()
     """The next draw's secret, in hex."""
@@ -41,7 +46,7 @@ class InThread(Row):
 
 class Post(InThread):
     number = IntegerField()
-    author = ForeignKeyField(Member, null=True, index=False)
+    author = ForeignKeyField(Member, null=True, on_delete="SET NULL")
     """Null for the clock."""
     author_id: int | None
     byline = TextField(default="")
@@ -54,6 +59,8 @@ class Post(InThread):
     by_mail = BooleanField(default=False)
     edited_at = BigIntegerField(null=True)
     deleted = BooleanField(default=False)
+    reactions = TextField(null=True)
+    """Members' ids by emoji, as JSON."""
     parts = TextField()
     """Parts, as JSON."""
 
@@ -105,10 +112,11 @@ class Receipt(InThread):
         indexes = ((("thread", "digest"), True),)
 
 
-class Award(InThread):
-    """The XP that a character has from one fight."""
+class Appearance(InThread):
+    """One fight on a character's record."""
 
     character = TextField()
+    result = TextField()
     xp = IntegerField()
 
     class Meta:

@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, g
 
+from pbp.forum.leaving import delete_account
 from pbp.play import accounts, addresses, keys, preferences
 from pbp.play.fields import a_line
 from pbp.rules.refusal import Refusal
@@ -47,6 +48,16 @@ def set_password() -> Response:
     except Refusal as refusal:
         return settings_page(refusal)
     return go_to("/account?said=password")
+
+
+@routes.post("/deletion")
+def delete() -> Response:
+    account = visitor.signed_in()
+    try:
+        delete_account(account, field("confirm"))
+    except Refusal as refusal:
+        return settings_page(refusal)
+    return go_to("/sign-in?said=deleted")
 
 
 @routes.post("/tokens")

@@ -6,7 +6,7 @@ from pathlib import Path
 from flask import Flask, Response, request
 from werkzeug.routing import IntegerConverter
 
-from pbp.folders import TEMPLATES
+from pbp.folders import STATIC, TEMPLATES
 from pbp.play.keys import new_secret
 from pbp.settings import Settings
 from pbp.store.database import db
@@ -14,13 +14,17 @@ from pbp.web import (
     account,
     api,
     channels,
+    characters,
+    composing,
     demo,
     desk,
     errors,
+    forum,
     games,
     mail,
     posts,
     preparing,
+    reading,
     signing_in,
     site,
     threads,
@@ -31,7 +35,6 @@ from pbp.writing.templating import FILTERS, OPTIONS
 MOST_BYTES = 4 * 1024 * 1024
 """Far more than the longest post, so that one over the limit comes back with its text."""
 
-_STATIC = Path(__file__).parent / "static"
 _HEADERS = [
     (
         "Content-Security-Policy",
@@ -47,7 +50,7 @@ class _Id(IntegerConverter):
 
 
 def create_app(settings: Settings) -> Flask:
-    app = Flask(__name__, template_folder=TEMPLATES, static_folder=_STATIC)
+    app = Flask(__name__, template_folder=TEMPLATES, static_folder=STATIC)
     app.config.update(
         PBP=settings,
         MAX_CONTENT_LENGTH=MOST_BYTES,
@@ -57,21 +60,11 @@ def create_app(settings: Settings) -> Flask:
     app.url_map.converters["id"] = _Id
     app.jinja_options = OPTIONS
     app.jinja_env.filters |= FILTERS
-    app.jinja_env.globals["static"] = {file.name: _static_url(file) for file in _STATIC.iterdir()}
+    app.jinja_env.globals["static"] = {file.name: _static_url(file) for file in STATIC.iterdir()}
     app.jinja_env.globals["new_secret"] = new_secret
-    for module in (
-        site,
-        signing_in,
-        account,
-        mail,
-        channels,
-        desk,
-        games,
-        preparing,
-        threads,
-        posts,
-        api,
-    ):
+    people = (site, signing_in, account, mail, channels, desk)
+    play = (games, characters, forum, preparing, threads, reading, posts, composing)
+    for module in (*people, *play, api):
         app.register_blueprint(module.routes)
     if settings.demo:
         app.register_blueprint(demo.routes)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from pbp.play.seats import Visit, read_scene
-from pbp.play.visibility import sees_sheet
+from pbp.play.sheets import sheet_for
 from pbp.rules import moves, turns
 from pbp.rules.cast import Person
+from pbp.rules.choices import attack_details, choices
 from pbp.rules.corrections import corrections_for
 from pbp.rules.deadlines import read_deadline
 from pbp.rules.duel import standing, tags
@@ -25,6 +26,7 @@ from pbp.web import drawing
 from pbp.writing.templating import templates
 
 _HELPERS = {
+    "choices": choices,
     "drawing": drawing,
     "grid_rules": grid,
     "standing": standing,
@@ -47,12 +49,19 @@ class Board(NamedTuple):
 
 
 def board_for(at: Visit) -> Board:
-    return _board(at.thread.scene, at.seat.person, at.seat.may_post, tuple(at.seat.names.items()))
+    seat = at.seat
+    return _board(
+        at.thread.scene, seat.person, at.may_post, tuple(seat.names.items()), seat.game.revealed
+    )
 
 
 @lru_cache(maxsize=128)
 def _board(
-    scene_json: str, person: Person, may_post: bool, names: tuple[tuple[int | None, str], ...]
+    scene_json: str,
+    person: Person,
+    may_post: bool,
+    names: tuple[tuple[int | None, str], ...],
+    revealed: str,
 ) -> Board:
     """All that it draws is an argument, so a remembered board is never stale or another's."""
     scene = read_scene(scene_json)
@@ -68,10 +77,11 @@ def _board(
         status = f"{result_in_words(fight.result)} {status}"
     values = _HELPERS | {
         "fight": fight,
-        "mine": [each for each in fight.fighters if person.runs(each)],
+        "person": person,
+        "details": attack_details(fight, person),
         "names": named,
         "awaited": turns.waiting_on(fight),
-        "open_sheets": [each.name for each in fight.fighters if sees_sheet(person, each)],
+        "sheets": {each.name: sheet_for(person, each, revealed) for each in fight.fighters},
         "meter_rule": METERS[fight.duel_rules.meter].explained,
         "track": track_of(fight.pool_rules),
         "defence": defence_of(fight.pool_rules),

@@ -31,7 +31,7 @@ _EXPLAINED = {
     405: "That is not something this address does.",
     413: (
         f"That is too much to send. A post is at most {MOST_CHARACTERS:,} characters, "
-        "and a fight file at most 1 MB."
+        "a fight file 1 MB and an image 16 MB."
     ),
     500: "Something broke on the server. Go back, and what you wrote should still be there.",
 }

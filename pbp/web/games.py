@@ -2,17 +2,17 @@
 
 from flask import Blueprint, Response, request
 
+from pbp.forum import bookmarks, joining
 from pbp.play import characters, games, invitations, overview, threads
 from pbp.play.preferences import MAIL_CHOICES
 from pbp.play.seats import Seat
 from pbp.rules.refusal import Refusal
-from pbp.rules.words import name_key
 from pbp.rules.zones import all_zones
 from pbp.store.people import Member
 from pbp.store.site import site_address
 from pbp.web import visitor
 from pbp.web.pages import field, go_to, my_seat, page, refused
-from pbp.web.sheet_form import fields_of_sheet, items_in, sheet_from
+from pbp.web.sheet_form import items_in
 
 routes = Blueprint("games", __name__, url_prefix="/games")
 
@@ -36,15 +36,14 @@ def new_game() -> Response:
 @routes.get("/<id:game_id>")
 def game(game_id: int) -> Response:
     seat = my_seat(game_id)
-    xp = characters.xp_by_name(seat)
-    sheets = [
-        (id, sheet, xp[name_key(sheet.name)]) for id, sheet in characters.sheets_by_id(seat).items()
-    ]
     return page(
         "games/game.html",
         seat=seat,
         threads=overview.threads_in(seat),
-        sheets=sheets,
+        cast=characters.profiles(seat),
+        unread={thread.id for thread in bookmarks.unread_threads(visitor.account_id())},
+        requests=joining.requests_to(seat) if seat.is_gm else [],
+        has_asked=not seat.member and joining.has_asked(seat, visitor.account_id()),
         choices=MAIL_CHOICES,
         form={"mail": seat.member and seat.member.mail},
     )
@@ -118,30 +117,12 @@ def new_thread(game_id: int) -> Response:
     if request.method != "POST":
         return page("games/new_thread.html", seat=seat)
     try:
-        thread = threads.start_story(seat, field("title"), field("text"), field("once"))
+        thread = threads.start_story(
+            seat, field("title"), field("text"), field("kind"), field("once")
+        )
     except Refusal as refusal:
         return refused("games/new_thread.html", refusal, seat=seat)
     return go_to(f"/threads/{thread.id}")
-
-
-@routes.route("/<id:game_id>/characters/new", methods=["GET", "POST"])
-@routes.route("/<id:game_id>/characters/<id:character_id>", methods=["GET", "POST"])
-def character(game_id: int, character_id: int | None = None) -> Response:
-    seat = my_seat(game_id)
-    seat.require_player()
-    sheet = characters.editable(seat, character_id) if character_id else None
-    if request.method != "POST":
-        return page(
-            "games/character.html",
-            seat=seat,
-            sheet=sheet,
-            form=fields_of_sheet(sheet, "") if sheet else {},
-        )
-    try:
-        characters.save(seat, sheet_from(request.form, ""), character_id)
-    except Refusal as refusal:
-        return refused("games/character.html", refusal, seat=seat, sheet=sheet)
-    return go_to(f"/games/{game_id}?said=saved")
 
 
 def _people_page(seat: Seat, linked: list[Member], status: int = 200, **values: object) -> Response:
@@ -155,6 +136,7 @@ def _people_page(seat: Seat, linked: list[Member], status: int = 200, **values: 
         status,
         seat=seat,
         links=links,
+        requests=joining.requests_to(seat),
         zones_to_fill=games.zones_to_fill(seat),
         zones=all_zones().values(),
         sends_mail=bool(settings.smtp_url),

@@ -1,11 +1,12 @@
 """What every view needs: drawing a page, and reading a request."""
 
 import re
-from typing import Any
+from typing import IO, Any
 
 from flask import Response, current_app, request
 
 from pbp import clock
+from pbp.forum import images
 from pbp.play.seats import Seat, Visit, seat_in, visit
 from pbp.rules.refusal import Refusal
 from pbp.web import visitor
@@ -17,6 +18,7 @@ _SAID = {
     "nudged": "They will be reminded, as soon as their quiet hours allow.",
     "extended": "They have a day more.",
     "skipped": "Skipped. You can /undo it in the thread.",
+    "deleted": "Your account has been deleted.",
     "password": "Your password is set, and your other browsers are signed out.",
     "proved": (
         "Your email address is now confirmed. For safety, the password chosen before that was "
@@ -56,6 +58,20 @@ def local_path(typed: str | None) -> str:
 
 def field(name: str) -> str:
     return request.form.get(name, "")
+
+
+def allow_an_image() -> None:
+    """Call before the body is read. Only the routes that take an image allow one this large."""
+    request.max_content_length = images.MOST_BYTES + 1024 * 1024
+
+
+def upload(name: str) -> IO[bytes]:
+    """For a view that checks its own form."""
+    allow_an_image()
+    visitor.check_form()
+    if not (file := request.files.get(name)):
+        raise Refusal("Choose an image first.")
+    return file.stream
 
 
 def number_in(typed: str | None) -> int | None:

@@ -5,7 +5,10 @@ from difflib import SequenceMatcher
 
 from flask import Blueprint, Response, request
 
-from pbp.play import editing, receipts
+from pbp.forum import bookmarks, editing
+from pbp.forum.reactions import REACTIONS
+from pbp.play import receipts
+from pbp.play.seats import Visit
 from pbp.play.submitting import locked, submit
 from pbp.play.visibility import shown
 from pbp.rules.refusal import Refusal, Stale
@@ -14,7 +17,7 @@ from pbp.web.errors import status_of
 from pbp.web.pages import field, go_to, my_visit, number_in, page, refused
 from pbp.web.signing_in import sign_in_page
 from pbp.web.threads import thread_page, unsent_page
-from pbp.writing.parts import draft_of
+from pbp.writing.parts import Draft, draft_of
 
 routes = Blueprint("posts", __name__, url_prefix="/threads/<id:thread_id>/posts")
 
@@ -35,9 +38,7 @@ def write(thread_id: int) -> Response:
         # The same words from the same page are a double click: posting makes the page a new one.
         key = None if seen is None else "\0".join(["form", *form.values()])
         with locked(at) as now:
-            _, number = receipts.once(
-                now, key, lambda: (201, str(submit(now, draft, seen, form["as"] or None).number))
-            )
+            _, number = receipts.once(now, key, lambda: _posted(now, draft, seen, form["as"]))
     except visitor.ExpiredForm:
         return unsent_page(at, 400)
     except Refusal as refusal:
@@ -50,6 +51,28 @@ def write(thread_id: int) -> Response:
         error = "The scene is paused. The rest was not posted, since it would show your name."
         return thread_page(my_visit(thread_id), form={"text": rest}, error=error)
     return go_to(f"/threads/{thread_id}#post-{number}")
+
+
+def _posted(at: Visit, draft: Draft, seen: int | None, speaker: str) -> receipts.Answer:
+    post = submit(at, draft, seen, speaker or None)
+    bookmarks.spend_draft(at)
+    return 201, str(post.number)
+
+
+@routes.get("/<id:number>/quote")
+def quote(thread_id: int, number: int) -> Response:
+    return Response(editing.quote(my_visit(thread_id), number), mimetype="text/plain")
+
+
+@routes.get("/<id:number>/react")
+def choose_reaction(thread_id: int, number: int) -> Response:
+    at = my_visit(thread_id)
+    return page(
+        "threads/react.html",
+        at=at,
+        post=shown(at, editing.post_in(at, number)),
+        reactions=REACTIONS,
+    )
 
 
 @routes.get("")

@@ -8,6 +8,7 @@ from markdown import markdown
 from markupsafe import Markup
 
 from pbp.folders import MANUAL
+from pbp.forum.bookmarks import unread_threads
 from pbp.play import overview
 from pbp.store.database import db
 from pbp.web import visitor
@@ -18,7 +19,9 @@ routes = Blueprint("site", __name__)
 
 @routes.get("/")
 def home() -> Response:
-    return page("home.html", home=overview.home(visitor.signed_in().id))
+    me = visitor.signed_in()
+    unread = {thread.id: thread.game_id for thread in unread_threads(me.id)}
+    return page("home.html", home=overview.home(me.id), unread=unread, unread_games=unread.values())
 
 
 @routes.get("/help/<name>")

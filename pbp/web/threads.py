@@ -2,7 +2,11 @@
 
 import msgspec
 from flask import Blueprint, Response, request
+from markupsafe import Markup
 
+from pbp.forum import bookmarks, editing
+from pbp.forum.catching_up import WORTH_A_RECAP
+from pbp.forum.reactions import react
 from pbp.play import characters, visibility
 from pbp.play.roll_log import roll_log
 from pbp.play.seats import Visit
@@ -10,10 +14,12 @@ from pbp.play.submitting import locked, submit
 from pbp.rules.cast import SOMEONE
 from pbp.rules.pool.rounds import order_in_words
 from pbp.rules.state import Pause
-from pbp.store.schedule import waits_in
+from pbp.store.schedule import Bookmark, waits_in
+from pbp.web import visitor
 from pbp.web.board import board_for
-from pbp.web.pages import download, go_to, my_visit, number_in, page
+from pbp.web.pages import download, field, go_to, my_visit, number_in, page
 from pbp.writing.parts import draft_of
+from pbp.writing.templating import templates
 
 routes = Blueprint("threads", __name__, url_prefix="/threads/<id:thread_id>")
 
@@ -27,13 +33,19 @@ def thread(thread_id: int) -> Response:
 
 
 def thread_page(
-    at: Visit, status: int = 200, first: int | None = None, **values: object
+    at: Visit,
+    status: int = 200,
+    first: int | None = None,
+    new_since: int | None = None,
+    **values: object,
 ) -> Response:
     """A page is a range of post numbers: the latest, unless `first` says where to start."""
     latest = max(1, at.thread.version - POSTS_ON_A_PAGE + 1)
     first = min(first or latest, latest)
     last = first + POSTS_ON_A_PAGE - 1
-    board = board_for(at)
+    board, bookmark = board_for(at), bookmarks.bookmark_in(at)
+    read = bookmark.read if bookmark else 0 if at.seat.member else at.thread.version
+    bookmarks.note_read(at, last, bookmark)
     cast = board.fight.fighters if board.fight else characters.known_to(at.seat)
     unanswered, beat = visibility.for_the_gm(at)
     return page(
@@ -41,9 +53,10 @@ def thread_page(
         status,
         at=at,
         board=board,
-        posts=visibility.shown_between(at, first, last),
+        posts=_posts(at, first, last, read if new_since is None else new_since),
         earlier=max(1, first - POSTS_ON_A_PAGE) if first > 1 else None,
         later=last + 1 if first < latest else None,
+        missed=bookmark and bookmark.posted and at.thread.latest - bookmark.posted >= WORTH_A_RECAP,
         clocks=_clocks(at),
         own=[each.name for each in cast if at.seat.person.runs(each)],
         could_prepare=visibility.could_prepare(at),
@@ -51,8 +64,34 @@ def thread_page(
         orders={name: order_in_words(order) for name, order in visibility.own_orders(at).items()},
         unanswered=unanswered,
         beat=beat,
-        **{"new_since": None, **values},
+        **{"preview": None, "form": _draft(at, bookmark), **values},
     )
+
+
+def _posts(at: Visit, first: int, last: int, new_since: int) -> Markup:
+    me = visitor.account()
+    html = (
+        templates()
+        .get_template("threads/posts.html")
+        .render(
+            posts=visibility.shown_between(at, first, last),
+            here=f"/threads/{at.thread.id}",
+            zone=me.timezone if me else "UTC",
+            new_since=new_since,
+            portraits=characters.portraits_in(at.seat.game.portraits),
+            is_member=bool(at.seat.member),
+            is_gm=at.seat.is_gm,
+            may_post=at.may_post,
+        )
+    )
+    return Markup(html)
+
+
+def _draft(at: Visit, bookmark: Bookmark | None) -> dict[str, str]:
+    draft = {"text": bookmark.draft, "as": bookmark.draft_speaker} if bookmark else {"text": ""}
+    if quoted := number_in(request.args.get("quote")):
+        draft["text"] = f"{draft['text']}\n\n{editing.quote(at, quoted)}\n\n".lstrip()
+    return draft
 
 
 def unsent_page(at: Visit, status: int = 200) -> Response:
@@ -76,6 +115,14 @@ def _clocks(at: Visit) -> dict[tuple[bool, int], list[str]]:
 def lasting_link(thread_id: int, number: int) -> Response:
     first = (max(number, 1) - 1) // POSTS_ON_A_PAGE * POSTS_ON_A_PAGE + 1
     return go_to(f"/threads/{my_visit(thread_id).thread.id}?from={first}#post-{number}")
+
+
+@routes.post("/reactions")
+def give_reaction(thread_id: int) -> Response:
+    at, (typed, _, rest) = my_visit(thread_id), field("reaction").partition(" ")
+    number = number_in(typed) or 0
+    react(at, number, rest.partition(" ")[0], is_on=not rest.endswith(" off"))
+    return go_to(f"/threads/{thread_id}/posts/{number}")
 
 
 @routes.post("/safety")

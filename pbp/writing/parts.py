@@ -8,7 +8,7 @@ import msgspec
 from markupsafe import Markup
 
 from pbp.rules.declarations import CODE, PROSE, Segment, read_post
-from pbp.rules.events import Rolled
+from pbp.rules.events import Narrated, Rolled, Told
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.value import Value
 from pbp.rules.verbs import VERBS
@@ -28,6 +28,8 @@ class Part(Value, frozen=True):
     """Its segment's place in the post as first written, which edits do not change."""
     totals: tuple[str, ...] = ()
     """What each roll inside it came to."""
+    is_story: bool = False
+    """For an event: it is writing or an ending, rather than mechanics."""
 
     @property
     def is_prose(self) -> bool:
@@ -69,11 +71,11 @@ def drafted(segments: list[Segment]) -> Draft:
 
 
 def parts_of(draft: Draft, posting: Posting) -> list[Part]:
-    """The segments in their places, and then what they made happen."""
+    """The segments in their places, and then what they made happen. Unrolled dice show "?"."""
     parts = []
     heading = posting.byline or posting.poster.name
     for place, (segment, html) in enumerate(zip(draft.segments, draft.html, strict=True)):
-        rolls = (posting.inline_totals[place, n] for n in range(len(segment.rolls)))
+        rolls = (posting.inline_totals.get((place, n), "?") for n in range(len(segment.rolls)))
         totals = tuple(", ".join(map(str, repeats)) for repeats in rolls)
         secret, actor = posting.secrets.get(place), posting.actors.get(place, "")
         html = with_totals(segment, html, totals)
@@ -85,7 +87,10 @@ def parts_of(draft: Draft, posting: Posting) -> list[Part]:
     for event in posting.events:
         secret = Secret("blind") if isinstance(event, Rolled) and event.blind else None
         html = getattr(_macros(), type(event).__name__)(event)
-        parts.append(Part(EVENT, str(event), str(html), secret))
+        is_story = isinstance(event, Narrated) or (
+            isinstance(event, Told) and event.kind == "result"
+        )
+        parts.append(Part(EVENT, str(event), str(html), secret, is_story=is_story))
     return parts
 
 

@@ -1,6 +1,7 @@
 """Markdown as players type it, made into safe HTML in bounded time."""
 
 import re
+from collections.abc import Callable
 from html import escape
 from queue import Empty, SimpleQueue
 from xml.etree.ElementTree import Element
@@ -11,17 +12,22 @@ from markdown.blockprocessors import HashHeaderProcessor
 from markdown.inlinepatterns import InlineProcessor, SimpleTagInlineProcessor
 from markdown.util import AtomicString
 
+from pbp.writing import spoilers
+
 ROLL_MARK = re.compile("\ufdd0([0-9]+)\ufdd1")
 """Holds the place of a roll. Posts cannot contain these characters."""
+
+IMAGE_PATH = r"/images/[0-9a-f]{24}\.webp"
+"""The only images shown are our own, so reading a post tells nobody else."""
 
 BUDGET = 6_000_000
 """The work allowed for one post, in `_work`'s units. Past it, prose is shown as plain text."""
 
-_MARKUP = re.compile(r"[][*_`<\\~(\n]|https?://")
+_MARKUP = re.compile(r"[][*_`<\\~(\n@\ufdd2]|https?://")
 _NESTING = re.compile(r"^(?:[ \t]*+(?:>|[-+*][ \t]|[0-9]++\.[ \t]))++|^[ \t]++", re.M)
 _MOST_NESTING = 48
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_NEEDS_MARKDOWN = re.compile(r"[][*_`<\\~&]|https?://|^[-+>#= \t0-9]", re.M)
+_NEEDS_MARKDOWN = re.compile(r"[][*_`<\\~&@]|https?://|^[-+>#= \t0-9]", re.M)
 _LIST_AFTER_TEXT = re.compile(r"^(?![ \t]|[-+*] |[0-9]+\. )(.+)\n(?=(?:[-+*]|1\.) \S)", re.M)
 
 
@@ -32,7 +38,7 @@ def roll_mark(place: int) -> str:
 def render_all(texts: list[str]) -> list[str]:
     """The HTML of each piece of one post."""
     left, rendered = BUDGET, []
-    for text in texts:
+    for text in map(spoilers.marked, texts):
         work = _work(text) if _NEEDS_MARKDOWN.search(text) else None
         if work is None or work > left:
             rendered.append(_plain(text))
@@ -60,7 +66,9 @@ def _plain(text: str) -> str:
     paragraphs = (
         escape(each, quote=False) for each in _PARAGRAPH_BREAK.split(text.strip()) if each
     )
-    return "\n".join("<p>" + each.replace("\n", "<br>\n") + "</p>" for each in paragraphs)
+    html = "\n".join("<p>" + each.replace("\n", "<br>\n") + "</p>" for each in paragraphs)
+    opening = f'<{spoilers.TAG} class="spoiler" tabindex="0">'
+    return html.replace(spoilers.OPEN, opening).replace(spoilers.CLOSE, f"</{spoilers.TAG}>")
 
 
 class _SpacedHeading(HashHeaderProcessor):
@@ -81,6 +89,40 @@ class _BareLink(InlineProcessor):
         return link, m.start(), m.start() + len(url)
 
 
+class _Made(InlineProcessor):
+    """A pattern, and the element that its match becomes."""
+
+    def __init__(self, pattern: str, make: Callable[[re.Match[str]], Element]) -> None:
+        super().__init__(pattern)
+        self.make = make
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        return self.make(m), m.start(), m.end()
+
+
+def _element(tag: str, text: str | None, attributes: dict[str, str]) -> Element:
+    element = Element(tag, attributes)
+    element.text = text
+    return element
+
+
+_OUR_OWN = {
+    # First of all, so that no other mark-up can straddle a spoiler's edge.
+    ("spoiler", 200): (
+        f"{spoilers.OPEN}([^{spoilers.CLOSE}]*+){spoilers.CLOSE}",
+        lambda m: _element(spoilers.TAG, m[1], {"class": "spoiler", "tabindex": "0"}),
+    ),
+    ("image", 165): (
+        rf"!\[([^][\n\x02]{{0,500}}+)\]\(({IMAGE_PATH})\)",
+        lambda m: _element("img", None, {"src": m[2], "alt": m[1], "loading": "lazy"}),
+    ),
+    ("mention", 20): (
+        r"(?<![\w<])@[^\W\d_]\w*",
+        lambda m: _element("span", AtomicString(m[0]), {"class": "mention"}),
+    ),
+}
+
+
 def _new_markdown() -> Markdown:
     markdown = Markdown(extensions=["nl2br", "sane_lists"], output_format="html")
     markdown.preprocessors.deregister("html_block")
@@ -98,6 +140,8 @@ def _new_markdown() -> Markdown:
     markdown.inlinePatterns.register(
         SimpleTagInlineProcessor(r"(~~)(?![\s~])([^~]++)~~", "del"), "del", 65
     )
+    for (name, priority), (pattern, make) in _OUR_OWN.items():
+        markdown.inlinePatterns.register(_Made(pattern, make), name, priority)
     markdown.ESCAPED_CHARS.append("/")
     return markdown
 
@@ -108,8 +152,15 @@ def _safe_attribute(tag: str, name: str, value: str) -> str | None:
 
 _CLEANER = nh3.Cleaner(
     tags={"p", "br", "hr", "em", "strong", "del", "code", "a", "blockquote", "ul", "ol", "li"}
-    | {"h3", "h4"},
-    attributes={"a": {"href", "title"}, "ol": {"start"}, "*": set()},
+    | {"h3", "h4", "img", "span", spoilers.TAG},
+    attributes={
+        "a": {"href", "title"},
+        "ol": {"start"},
+        "img": {"src", "alt", "loading"},
+        "span": {"class"},
+        spoilers.TAG: {"class", "tabindex"},
+        "*": set(),
+    },
     attribute_filter=_safe_attribute,
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow noopener noreferrer",

@@ -10,10 +10,12 @@ from pbp import clock
 from pbp.folders import TEMPLATES
 from pbp.rules import lengths, words
 from pbp.writing.prose import render
+from pbp.writing.spoilers import veiled
 
 OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
 FILTERS: dict[str, Any] = {
     "prose": lambda text: Markup(render(text)),
+    "veiled": veiled,
     "stamp": clock.stamp,
     "appointment": clock.appointment,
     "length_in_words": lengths.in_words,

@@ -92,8 +92,8 @@ def take_turn(page):
     if "gamble" in owed:
         page.get_by_role("button", name="/gamble").click()
         page.keyboard.type("I swing across on a *cut line*")
-        page.get_by_text("Tags that change").click()
-        page.get_by_role("button", name="+environment").click()
+        page.get_by_text("Tags: the chance").click()
+        page.get_by_label("+environment").check()
         press(page, "Post")
         expect(page.locator(".gamble").last).to_contain_text("Chance 6 in 10")
     elif "fact" in owed:

@@ -76,5 +76,6 @@ def test_openapi_describes_every_route_and_field(site):
     assert {rule.replace("<id:", "{").replace(">", "}") for rule in rules} == {
         *spec["paths"],
         "/api/v1/openapi.json",
+        "/api/v1/images/<name}.webp",
     }
     assert set(spec["components"]["schemas"]["Posted"]["properties"]) == set(mira.post("Hello"))

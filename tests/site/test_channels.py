@@ -3,40 +3,13 @@
 import base64
 import hmac
 import json
-import threading
-from dataclasses import replace
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from icalendar import Calendar
-from support.site import DUEL
+from support.site import DUEL, allow_private
 
 PINGS = "@everyone <!channel> <@123> <@&456>"
-
-
-@pytest.fixture
-def mock():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.got.append((self.path, self.headers, body.decode()))
-            self.send_response(server.statuses.pop(0) if server.statuses else 204)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.got, server.statuses, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
-
-
-def allow_private(site, is_allowed=True):
-    site.settings = site.app.config["PBP"] = replace(site.settings, private_webhooks=is_allowed)
 
 
 def add(gm, service, url):

@@ -174,7 +174,7 @@ def test_the_safety_button_pauses_and_tells_the_gm_without_a_name(site, way):
     ]
     assert "Only the GM may resume" in ruel.write("/resume").problem
     assert "paused" in mira.write("/fact x").problem
-    assert "You owe a /resume" in gm.get("/").text
+    assert "You owe the word to resume" in gm.get("/").text
 
 
 def test_a_lent_pc_is_played_by_another_until_the_absence_ends(site, later):
@@ -262,3 +262,39 @@ def test_the_desk_gives_each_fights_pace(site, later):
             each.post("/pass")
         later(30)
     assert "It takes 30 hours a Turn" in gm.get("/desk").text
+
+
+def test_a_clock_that_restarts_in_the_night_leaves_time_to_wake_and_act(site, later):
+    gm, mira, _ = site.fight('deadline = "8h"\non_deadline = "skip"\n' + living_in("UTC"))
+    later(3)
+    mira.post("/away until Friday")
+    assert "Mira is away, and owes a fact" in text_of(gm.mail()[0])
+    later(3 * 24 + 9)
+    site.tick()
+    assert mira.api("/me").json["waiting"][0]["due_at"] == "2027-01-08T10:00:00Z"
+
+
+def test_safety_reaches_a_gm_who_wants_no_mail_and_is_never_posted_under_a_name(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.get("/games/1").submit("mail", mail="none")
+    assert "line of its own" in mira.write("Please stop. /safety").problem
+    mira.post("/safety")
+    assert len(gm.mail()) == 1
+
+
+def test_a_borrower_gets_a_fresh_clock_and_is_never_an_opponent_or_kept_past_the_end(site, later):
+    gm, mira, kiko, _ = site.fight(SKIPS + BRAWL)
+    later(47)
+    assert "both sides’ secrets" in mira.write("/lend to Ruel").problem
+    mira.post("/lend to Kiko")
+    assert "2 days left" in kiko.get("/").text
+    gm.post("/end")
+    assert mira.post("/as Mira\nIt is over.")["byline"] == "Mira"
+
+
+def test_a_forgotten_pause_is_put_to_the_gm_again(site, later):
+    gm, mira, _ = site.fight(DUEL)
+    mira.post("/pause")
+    gm.mail()
+    later(72)
+    assert "the word to resume" in text_of(gm.mail()[0])

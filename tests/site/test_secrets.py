@@ -1,9 +1,11 @@
 """Who may not see what."""
 
 import re
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
-from support.site import DUEL, WHEEL
+from support.site import DUEL, WHEEL, allow_private, readable
 from support.smtp import text_of
 
 POOL = DUEL.replace("[duel]", "[pool]")
@@ -22,24 +24,104 @@ advantages = ["A PLANTED pistol"]
 """
 
 
-def addresses(site, method="GET"):
+BODIES = [
+    {},
+    *({key: "x"} for key in ("text", "title", "people", "name", "toml", "emoji")),
+    {"title": "x", "text": "x"},
+    {"service": "json", "url": "x"},
+    {"action": "skip", "since_post": 1},
+    *(
+        {key: value}
+        for key, value in {
+            "mail": "none",
+            "role": "gm",
+            "post": 1,
+            "items": [],
+            "wheels": [],
+        }.items()
+    ),
+]
+
+
+def addresses(site, method="GET", posts=(1, 2, 3)):
     """Every route that names something, filled in for each early post."""
     rules = [rule.rule for rule in site.app.url_map.iter_rules() if method in rule.methods]
     numbered = {
-        re.sub("<id:number>", str(n), rule) for rule in rules if "<id:" in rule for n in (1, 2, 3)
+        rule.replace("<id:number>", str(n)) for rule in rules if "<id:" in rule for n in posts
     }
     return sorted(re.sub(r"<id:\w+>", "1", rule) for rule in numbered)
 
 
-def all_seen_by(person):
+def all_seen_by(person, posts=(1, 2, 3), more=()):
+    found = [f"{path}?q=planted+here&game=1" for path in ("/search", "/api/v1/search")]
+    headers = {"Authorization": f"Bearer {person.token}"}
     pages = [
-        person.api(path.removeprefix("/api/v1")).text
-        if path.startswith("/api/")
-        else person.get(path).source
-        for path in ("/", "/api/v1/me", *addresses(person.site))
+        readable(person.client.get(path, headers=headers, follow_redirects=True))
+        for path in (
+            "/",
+            "/games",
+            "/desk",
+            "/api/v1/me",
+            *found,
+            *more,
+            *addresses(person.site, posts=posts),
+        )
     ]
     mail = [text_of(each) + each.get_body(("html",)).get_content() for each in person.mail()]
     return "\n".join(pages + mail)
+
+
+def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
+    wheel = '[wheel]\nanchor = "Tide"\nbeats = ["planted here BEAT"]\n'
+    gm, mira, kiko = site.fight(
+        'deadline = "48h"\n' + wheel + TEAMS.replace("A PLANTED pistol", "planted here SHEET")
+    )
+    allow_private(site)
+    gm.api("/games/1/webhooks", {"service": "json", "url": mock.url})
+    gm.api("/games/1/fights", {"toml": POOL.replace("Ruel", "Kiko")})
+    gm.post("/begin", thread=2)
+    gm.api("/games/1/fights", {"toml": DUEL.replace("The salt quay", "planted here SETUP")})
+    gm.post("planted here SETUP", thread=3)
+    gm.api("/games/1/notes", {"title": "Plot", "text": "planted here NOTE"})
+    gm.api("/games/1/characters", {"name": "planted here VILLAIN", "npc": True})
+    ana, sam = site.guest(gm, "Ana"), site.guest(gm, "Sam", "spectator")
+    gm.api("/games", {"title": "Another"})
+    otto = site.guest(gm, "Otto", game=2)
+    mira.post("/whisper Ana\nplanted here WHISPER")
+    mira.post("/blind 1d1+987654")
+    mira.post(
+        "planted here GAME ||planted here SPOILER||\n"
+        "/fact In the open.\n/then planted here PREPARED"
+    )
+    mira.post("/attack aim 13", thread=2)
+    mira.api("/threads/1/draft", {"text": "planted here DRAFT"}, "PUT")
+    expected = {
+        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN",
+        mira: "GAME SPOILER WHISPER PREPARED DRAFT /attack",
+        kiko: "GAME SPOILER PREPARED",
+        ana: "GAME SPOILER WHISPER",
+        sam: "GAME SPOILER",
+        otto: "",
+        site.stranger(): "",
+    }
+    planted = re.compile(r"here(?:</b>)? ([A-Z]{4,})|\b(987655)\b|(/attack) aim 13")
+    others = [
+        re.sub("/threads/1", f"/threads/{n}", path) for path in addresses(site) for n in (2, 3)
+    ]
+    site.tick()
+    assert not any("SPOILER" in each.as_string() for each in site.smtp.messages)
+    for person, secrets in expected.items():
+        feed = (
+            person.token
+            and person.get("/account")
+            .submit("Make a calendar link")
+            .soup.select_one("[readonly]")["value"]
+        )
+        seen = all_seen_by(person, posts=(2, 3, 4), more=[*others, feed or "/"])
+        assert {"".join(each) for each in planted.findall(seen)} == set(secrets.split()), (
+            person.email
+        )
+    assert {"".join(each) for _, _, body in mock.got for each in planted.findall(body)} == {"GAME"}
 
 
 def test_nobody_outside_a_game_reads_any_of_it(site):
@@ -62,6 +144,13 @@ def test_nobody_outside_a_game_changes_any_of_it(site):
     for path in addresses(site, "POST"):
         if path.startswith(("/games", "/threads")):
             assert outsider.send(path, form).status == 404, path
+    for method in ("POST", "PUT", "PATCH", "DELETE"):
+        for path in addresses(site, method):
+            if path.startswith("/api/"):
+                answers = [
+                    outsider.api(path.removeprefix("/api/v1"), body, method) for body in BODIES
+                ]
+                assert {each.status_code for each in answers} - {422} == {404}, (method, path)
     assert outsider.api("/threads/1/posts", {"text": "x"}).status_code == 404
 
 
@@ -153,7 +242,7 @@ def test_orders_are_sealed_from_the_gm_too_until_the_round_is_rolled(site):
     gm, mira, ruel = site.fight(POOL)
     mira.post("I wait.\n/attack Ruel aim 13")
     assert "aiming for 13" in mira.get("/threads/1").text
-    assert not any(re.search("aim(ing for)? 13", all_seen_by(each)) for each in (gm, ruel))
+    assert not any(re.search("(Ruel aim|aiming for) 13", all_seen_by(each)) for each in (gm, ruel))
     ruel.post("/guard")
     assert "aim 13" in gm.posts()[1]["text"]
 
@@ -182,10 +271,18 @@ def test_hostile_text_stays_text_everywhere(site):
     )
     gm.get("/games/1/settings").submit("title", title=hostile, about=hostile)
     mira.get("/account").submit("name", name=hostile)
+    gm.get("/games/1/notes/new").submit("title", title=hostile, text=hostile)
+    mira.get("/games/1/characters/1/edit").submit("notes", notes=hostile, weaknesses=hostile)
+    gm.get("/threads/1").submit("pinned", title=hostile)
     mira.post(
         f"{hostile}\n/voice {hostile}\n/roll d6 a{hostile}\n/fact {hostile} [[d6 a{hostile}]]"
     )
-    pages = [gm.get(path) for path in addresses(site) if not re.search("^/api|json|toml", path)]
+    pages = [
+        gm.get(path) for path in addresses(site) if not re.search("^/api|json|toml|zip|quote", path)
+    ]
+    pages += [gm.get(path) for path in ("/", "/desk", f"/search?q={hostile}")]
+    with ZipFile(BytesIO(gm.client.get("/games/1/export.zip").data)) as export:
+        assert not any(b"<x-bad>" in export.read(name) for name in ("index.html", "thread-1.html"))
     assert sum("<x-bad>" in page.text for page in pages) > 5
     assert not [page.path for page in pages if "<x-bad>" in page.source]
     site.tick()

@@ -182,13 +182,13 @@ def test_a_latecomer_joins_with_their_own_sheet(site):
 def test_beginning_takes_a_sheet_from_the_game_and_never_overwrites_one(site):
     gm, mira, _ = site.fight(DUEL)
     gm.get(f"{NEW}?preset=quick-duel").submit("Save, and begin later", title="Later")
-    mira.get("/games/1/characters/1").submit("name", advantages="A new sword")
+    mira.get("/games/1/characters/1/edit").submit("name", advantages="A new sword")
     gm.post("/begin", thread=2)
     assert "A new sword" in mira.get("/threads/2").text
     gm.get(f"{NEW}?preset=quick-duel").submit(
         "Begin the fight", {"s0f0-player": "npc", "s0f0-advantages": "Claws"}, title="The double"
     )
-    assert "A new sword" in mira.get("/games/1").text
+    assert "A new sword" in mira.get("/games/1/characters/1").text
 
 
 @pytest.mark.parametrize("defence", ["spare", "reserve", "parry", "advantage"])
@@ -197,7 +197,7 @@ def test_the_brawl_plays_under_any_defence(site, defence):
     gm.get(f"{NEW}?preset=brawl").submit("Begin the fight", title="Dawn", defence=defence)
     assert (
         mira.write(
-            mira.get("/threads/2").soup.select_one(".composer .quiet code").text, thread=2
+            mira.get("/threads/2").soup.select_one("[data-whole]")["data-line"], thread=2
         ).problem
         is None
     )

@@ -1,7 +1,10 @@
 """A site in this process, used through its pages and API as people would use it."""
 
 import re
+from dataclasses import replace
+from io import BytesIO
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 from bs4 import BeautifulSoup
 
@@ -37,12 +40,24 @@ name = "Bayani"
 """
 
 
+def readable(response):
+    """A response as text, with a zip file unpacked."""
+    if response.mimetype != "application/zip":
+        return response.data.decode(errors="replace")
+    with ZipFile(BytesIO(response.data)) as archive:
+        return "\n".join(archive.read(name).decode(errors="replace") for name in archive.namelist())
+
+
+def allow_private(site, is_allowed=True):
+    site.settings = site.app.config["PBP"] = replace(site.settings, private_webhooks=is_allowed)
+
+
 class Page:
     def __init__(self, visitor, response):
         self.visitor = visitor
         self.status = response.status_code
         self.path = response.request.path
-        self.source = response.text
+        self.source = readable(response)
         self.soup = BeautifulSoup(self.source, "html.parser")
         self.text = " ".join(self.soup.get_text(" ").split())
 
@@ -51,7 +66,12 @@ class Page:
         control = self.soup.find(attrs={"name": having}) or next(
             each for each in self.soup("button") if each.text.strip() == having
         )
-        form, values = control.find_parent("form"), {}
+        form = (
+            self.soup.find(id=control["form"])
+            if control.get("form")
+            else control.find_parent("form")
+        )
+        values = {}
         for each in form.select("input[name], textarea[name], select[name]"):
             if each.name == "textarea":
                 values[each["name"]] = each.text.removeprefix("\n")
@@ -103,9 +123,9 @@ class Visitor:
     def write(self, text, thread=1, **more):
         return self.get(f"/threads/{thread}").submit("text", text=text, **more)
 
-    def api(self, path, body=None, **headers):
+    def api(self, path, body=None, method=None, **headers):
         headers = {"Authorization": f"Bearer {self.token}"} | headers
-        method = "GET" if body is None else "POST"
+        method = method or ("GET" if body is None else "POST")
         return self.client.open(f"/api/v1{path}", method=method, json=body, headers=headers)
 
     def post(self, text, thread=1, **more):

@@ -5,7 +5,6 @@ const all = (selector) => document.querySelectorAll(selector);
 const on = (selector, event, handle) =>
   all(selector).forEach((each) => each.addEventListener(event, (happened) => handle(each, happened)));
 const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const text = document.getElementById("text");
 
 all("[data-timezone]").forEach((input) => (input.value = browserZone));
 all("[data-use-timezone]").forEach((button) => (button.hidden = false));
@@ -13,35 +12,6 @@ on("[data-use-timezone]", "click", (button) => (button.form.timezone.value = bro
 on("[data-select]", "focus", (input) => input.select());
 on("[data-confirm]", "click", (button, click) => confirm(button.dataset.confirm) || click.preventDefault());
 if (matchMedia("(min-width: 60rem)").matches) all("[data-open-when-wide]").forEach((each) => (each.open = true));
-
-function write(words, at) {
-  text.setRangeText(words, at, at, "end");
-  text.focus();
-}
-
-on("[data-line]", "click", (button) => {
-  const gap = text.value && !text.value.endsWith("\n") ? "\n" : "";
-  write(gap + button.dataset.line, text.value.length);
-});
-
-// A tag goes at the end of the gamble or ruling, wherever in the post that is.
-on("[data-tag]", "click", (button) => {
-  const ruling = /^ *\/(allow|amend)\b.*/im;
-  const gamble = /^ *\/(gamble|comeback)\b.*(\n(?! *\/).*\S.*)*/im;
-  const found = ruling.exec(text.value) || gamble.exec(text.value);
-  if (!found) {
-    document.querySelector("[data-line^='/gamble'], [data-line^='/allow']").click();
-    write(" " + button.dataset.tag, text.value.length);
-    const wordsGo = text.value.length - button.dataset.tag.length - 1;
-    text.setSelectionRange(wordsGo, wordsGo);
-  } else if (!found[0].includes(button.dataset.tag)) {
-    write(" " + button.dataset.tag, found.index + found[0].length);
-  }
-});
-
-on("#text", "keydown", (area, key) => {
-  if (key.key === "Enter" && (key.ctrlKey || key.metaKey)) area.form.requestSubmit();
-});
 
 // The set-up form's forecast follows the form. An answer overtaken by a later change is dropped.
 let forecastsAsked = 0;

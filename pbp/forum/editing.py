@@ -1,11 +1,13 @@
-"""Editing and deleting. Only prose changes: a post's declarations and dice stay."""
+"""Quoting, editing and deleting. Only prose changes: a post's declarations and dice stay."""
 
+import re
 from itertools import pairwise
 
 from pbp import clock
+from pbp.play.indexing import index_again
 from pbp.play.seats import Forbidden, NotFound, Visit
 from pbp.play.submitting import locked
-from pbp.play.visibility import sees_post
+from pbp.play.visibility import sees_post, shown
 from pbp.rules.declarations import Segment, read_post
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import one_line
@@ -23,6 +25,18 @@ def post_in(at: Visit, number: int) -> Post:
 
 def own_text(at: Visit, number: int) -> str:
     return text_of(read_parts(_own_post(at, number).parts))
+
+
+def quote(at: Visit, number: int) -> str:
+    """A post as a quotation, holding only what everyone may read."""
+    post = post_in(at, number)
+    if post.audience is not None:
+        raise Forbidden("A whisper cannot be quoted.")
+    seen = shown(at, post).veiled()
+    text = text_of([part for part in seen.parts if not part.secret])
+    source = re.sub(r"[][*_`\\]", r"\\\g<0>", seen.byline or seen.author)
+    lines = [f"[{source}](/threads/{at.thread.id}/posts/{number}):", *text.split("\n")]
+    return "\n".join(f"> {line}".rstrip() for line in lines)
 
 
 def edit(stale: Visit, number: int, text: str) -> None:
@@ -49,6 +63,7 @@ def edit(stale: Visit, number: int, text: str) -> None:
         if _prose(parts) != _prose(old):
             Revision.add(post=post.id, prose=_prose(old), replaced_at=clock.now())
             post.change(parts=as_json([*parts, *declared]), edited_at=clock.now())
+            index_again(post)
 
 
 def deletable(at: Visit, number: int) -> Post:
@@ -62,6 +77,7 @@ def delete(stale: Visit, number: int) -> None:
         kept = [part for part in read_parts(post.parts) if not part.is_prose and part.kind != "ooc"]
         Revision.delete().where(Revision.post == post.id).execute()
         post.change(parts=as_json(kept), deleted=True, edited_at=None)
+        index_again(post)
 
 
 def changes(at: Visit, number: int) -> list[tuple[int, str, str]]:
@@ -77,7 +93,7 @@ def changes(at: Visit, number: int) -> list[tuple[int, str, str]]:
 
 def _own_post(at: Visit, number: int) -> Post:
     post = post_in(at, number)
-    if post.author_id != at.seat.person.id or not at.seat.may_post:
+    if post.author_id != at.seat.person.id or not at.may_post:
         raise Forbidden("Only its writer can change a post.")
     if post.deleted:
         raise Forbidden("This post has been deleted.")

@@ -1,0 +1,1 @@
+"""The forum round the fights: reading, searching, images, notes and exports."""

@@ -1,0 +1,99 @@
+"""A game as a zip file that needs no pbp to read: HTML, JSON, images and roll logs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+import msgspec
+
+from pbp.folders import STATIC
+from pbp.forum import notes, shapes
+from pbp.play import characters, overview
+from pbp.play.roll_log import roll_log
+from pbp.play.seats import Forbidden, Seat, Visit
+from pbp.play.visibility import Shown, shown_between
+from pbp.rules.recap import recap
+from pbp.store.forum import Image
+from pbp.store.threads import Thread
+from pbp.writing.prose import IMAGE_PATH
+from pbp.writing.templating import templates
+
+_AT_A_TIME = 200
+_OUR_IMAGE = re.compile(rf'(?<=src=")({IMAGE_PATH})')
+
+
+def export(seat: Seat, zone: str, out: IO[bytes]) -> None:
+    """Writes what this seat may see, a few posts at a time."""
+    if not seat.member:
+        raise Forbidden("Only members can export a game.")
+    threads, cast, noted = (
+        overview.threads_in(seat),
+        characters.profiles(seat),
+        notes.notes_for(seat),
+    )
+    values = {"seat": seat, "zone": zone, "threads": threads, "cast": cast, "notes": noted}
+    pictures: set[str] = set()
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+
+        def add_page(name: str, template: str, **more: object) -> None:
+            html = templates().get_template(f"export/{template}.html").generate(values | more)
+            _write(archive, name, (_with_local_images(piece, pictures).encode() for piece in html))
+
+        archive.write(STATIC / "pbp.css", "pbp.css")
+        add_page("index.html", "index")
+        for at in _visits(seat, threads):
+            standing = recap(at.scene.fight) if at.scene.fight else []
+            add_page(
+                f"thread-{at.thread.id}.html", "thread", at=at, posts=_posts(at), standing=standing
+            )
+            _write(archive, f"rolls-{at.thread.id}.json", [msgspec.json.encode(roll_log(at))])
+        _write(archive, "game.json", _json(seat, threads))
+        for name in sorted(pictures):
+            if image := Image.get_or_none(name=name, game=seat.game.id):
+                archive.writestr(f"images/{name}.webp", bytes(image.content), ZIP_STORED)
+
+
+def _visits(seat: Seat, threads: list[Thread]) -> Iterator[Visit]:
+    return (Visit(seat, Thread.get_by_id(thread.id)) for thread in threads)
+
+
+def _posts(at: Visit) -> Iterator[Shown]:
+    starts = range(1, at.thread.version + 1, _AT_A_TIME)
+    return chain.from_iterable(
+        shown_between(at, n, min(n + _AT_A_TIME - 1, at.thread.version)) for n in starts
+    )
+
+
+def _with_local_images(html: str, seen: set[str]) -> str:
+    seen.update(path[len("/images/") : -len(".webp")] for path in _OUR_IMAGE.findall(html))
+    return _OUR_IMAGE.sub(r".\1", html)
+
+
+def _write(archive: ZipFile, name: str, pieces: Iterable[bytes]) -> None:
+    with archive.open(name, "w", force_zip64=True) as file:
+        file.writelines(pieces)
+
+
+def _json(seat: Seat, threads: list[Thread]) -> Iterator[bytes]:
+    game = {
+        "title": seat.game.title,
+        "about": seat.game.about,
+        "members": shapes.members_of(seat),
+        "characters": shapes.characters_of(seat),
+        "notes": [shapes.note_of(note) for note in notes.notes_for(seat)],
+    }
+    yield _left_open(game, "threads")
+    for place, at in enumerate(_visits(seat, threads)):
+        thread = {"id": at.thread.id, "title": at.thread.title, "fight": shapes.fight_of(at)}
+        yield b"," * bool(place) + _left_open(thread, "posts")
+        for number, post in enumerate(_posts(at)):
+            yield b"," * bool(number) + b"\n" + msgspec.json.encode(shapes.post_of(post))
+        yield b"]}"
+    yield b"]}\n"
+
+
+def _left_open(fields: object, last_key: str) -> bytes:
+    """An object whose last value is a list that has only been begun."""
+    return msgspec.json.encode(fields)[:-1] + f',"{last_key}":['.encode()

@@ -1,0 +1,50 @@
+"""Deleting an account without breaking anyone else's story."""
+
+from pbp import clock
+from pbp.play import games
+from pbp.play.seats import seat_in
+from pbp.rules.refusal import Refusal
+from pbp.store.database import writing
+from pbp.store.people import Account, Game, Link, Member, game_lock
+from pbp.store.schedule import Bookmark, Notice
+
+FORMER = "A former player"
+
+
+def delete_account(account: Account, typed_email: str) -> None:
+    """Posts, dice and characters stay, under no name. A game with nobody else in it goes."""
+    if typed_email.strip().lower() != account.email:
+        raise Refusal("To delete your account, type its email address.")
+    others = Account.select().where(Account.id != account.id)
+    if account.is_admin and others.exists() and not others.where(Account.is_admin).exists():
+        raise Refusal("You are the only admin. Make someone else one first.")
+    with writing():
+        for member in list(
+            Member.select().where(Member.account == account.id).order_by(Member.game)
+        ):
+            with game_lock(member.game_id):
+                _leave(account, member)
+        for table in (Link, Notice):
+            table.delete().where(table.email == account.email).execute()
+        account.remove()
+
+
+def _leave(account: Account, member: Member) -> None:
+    others = Member.select().where(Member.game == member.game_id, Member.id != member.id)
+    if not others.where(Member.account.is_null(False), Member.left_at.is_null()).exists():
+        Game.get_by_id(member.game_id).remove()
+        return
+    if not member.left_at:
+        seat = seat_in(member.game_id, account.id)
+        try:
+            games.remove(seat, member.id)
+        except Refusal as refusal:
+            raise Refusal(f"{seat.game.title}: {refusal}") from None
+    Bookmark.delete().where(Bookmark.member == member.id).execute()
+    member.change(
+        account=None,
+        name=FORMER,
+        invited_email=None,
+        timezone=None,
+        left_at=member.left_at or clock.now(),
+    )

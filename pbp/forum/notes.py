@@ -1,0 +1,42 @@
+"""A GM's notes, each theirs alone until it is revealed."""
+
+from pbp.play.fields import a_line
+from pbp.play.seats import NotFound, Seat
+from pbp.play.visibility import sees_note
+from pbp.rules.declarations import MOST_CHARACTERS
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import clean
+from pbp.store.forum import Note
+from pbp.store.people import game_lock
+
+
+def notes_for(seat: Seat) -> list[Note]:
+    notes = Note.select().where(Note.game == seat.game.id).order_by(Note.id)
+    return [note for note in notes if sees_note(seat, note)]
+
+
+def one(seat: Seat, note_id: int) -> Note:
+    note = Note.find(note_id)
+    if not note or note.game_id != seat.game.id or not sees_note(seat, note):
+        raise NotFound
+    return note
+
+
+def save(seat: Seat, note_id: int | None, title: str, text: str, is_revealed: bool) -> Note:
+    seat.require_gm()
+    if len(text := clean(text).strip()) > MOST_CHARACTERS:
+        raise Refusal(f"A note has at most {MOST_CHARACTERS:,} characters.")
+    values = {"title": a_line(title, "The title", 200), "text": text, "is_revealed": is_revealed}
+    with game_lock(seat.game.id):
+        twin = Note.get_or_none(
+            game=seat.game.id, title=values["title"], text=text
+        )  # A double click.
+        note = one(seat, note_id) if note_id else twin or Note.add(game=seat.game.id, **values)
+        note.change(**values)
+    return note
+
+
+def remove(seat: Seat, note_id: int) -> None:
+    seat.require_gm()
+    with game_lock(seat.game.id):
+        one(seat, note_id).remove()

@@ -1,0 +1,40 @@
+"""How a post would be read, with no dice and nothing changed."""
+
+from msgspec import Struct
+
+from pbp.play.seats import Visit
+from pbp.play.submitting import checked
+from pbp.rules.duel.tags import chance_with
+from pbp.rules.refusal import Refusal
+from pbp.rules.words import counted, listing
+from pbp.writing.parts import draft_of, parts_of
+
+
+class Preview(Struct):
+    html: str = ""
+    notes: list[str] = []
+    """What would follow from it."""
+    error: str | None = None
+
+
+def preview(at: Visit, text: str, seen: int | None = None, speaker: str | None = None) -> Preview:
+    """It only checks the post. Settling it is what would draw dice or state a secret."""
+    at.seat.require_player()
+    try:
+        draft = draft_of(text)
+        if draft.calls_safety:
+            return Preview(notes=["It pauses the scene without your name. Nothing else is posted."])
+        posting = checked(at, draft, seen, speaker)
+    except Refusal as refusal:
+        return Preview(error=str(refusal))
+    notes = [f"It is posted as {posting.byline}."] if posting.byline else []
+    if posting.whispered_to is not None:
+        hearers = listing([at.seat.names[each] for each in posting.whispered_to])
+        notes.append(f"Only {hearers} and the GMs see it.")
+    if posting.secrets:
+        notes.append("Its prepared fact or orders are hidden from others.")
+    if posting.gamble:
+        notes.append(f"A d10 is rolled, with a chance of {chance_with(posting.gamble.tags)} in 10.")
+    if posting.dice_needed:
+        notes.append(f"It rolls {counted(posting.dice_needed, 'die', 'dice')}.")
+    return Preview("".join(part.html for part in parts_of(draft, posting)), notes)

@@ -1,0 +1,23 @@
+"""Reactions to posts."""
+
+from pbp.forum.editing import post_in
+from pbp.play.seats import Forbidden, Visit
+from pbp.play.submitting import locked
+from pbp.play.visibility import read_reactions
+from pbp.rules.refusal import Refusal
+from pbp.writing.parts import as_json
+
+REACTIONS = {"👍": "Nice", "❤️": "Love", "😂": "Ha", "😮": "Wow", "😢": "Oh no", "🔥": "Fire"}
+
+
+def react(stale: Visit, number: int, emoji: str, is_on: bool) -> None:
+    if not stale.seat.member:
+        raise Forbidden("Only members of this game can react.")
+    if emoji not in REACTIONS:
+        raise Refusal(f"A reaction is one of {' '.join(REACTIONS)}.")
+    with locked(stale) as at:
+        post, me = post_in(at, number), at.seat.person.id
+        given = read_reactions(post.reactions or "{}")
+        given[emoji] = [*(each for each in given.get(emoji, ()) if each != me), *([me] * is_on)]
+        given = {each: members for each, members in given.items() if members}
+        post.change(reactions=as_json(given) if given else None)

@@ -1,0 +1,116 @@
+"""Full-text search, on the database's own engine, over what a person may see."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from peewee import SQL, Expression, Table, fn
+
+from pbp.play import overview
+from pbp.play.indexing import scope_of, searchable, words_of
+from pbp.play.seats import NotFound, Visit, seat_in, visit
+from pbp.play.visibility import Shown, sees_post, shown
+from pbp.rules.words import fold, one_line
+from pbp.store.database import is_sqlite
+from pbp.store.forum import SearchText
+from pbp.store.threads import Post, Thread
+
+ON_A_PAGE = 20
+MOST_PHRASES = 10
+_LOOKED_AT = 200
+_EXCERPT_WORDS = 36
+
+
+@dataclass(frozen=True)
+class Found:
+    at: Visit
+    post: Shown
+    excerpt: list[tuple[str, bool]]
+    """Words, and whether each is one of those sought."""
+
+
+@dataclass(frozen=True)
+class Results:
+    found: list[Found]
+    threads: list[Thread]
+    """Those whose titles fit."""
+    before: int | None
+    """Where the next page starts."""
+
+
+def search(
+    account_id: int | None, typed: str, game_id: int | None = None, before: int | None = None
+) -> Results:
+    """Newest first. Every word must be there, and words in quotes must be together."""
+    sought = re.findall(r'"([^"]*)"|(\S+)', fold(typed[:300]))
+    phrases = [each for quoted, bare in sought if (each := words_of(quoted or bare))][:MOST_PHRASES]
+    games = [game_id] if game_id else list(overview.games_of(account_id or 0))
+    seats = [seat_in(each, account_id) for each in games]
+    if not phrases or not seats:
+        return Results([], [], None)
+    words = {word for phrase in phrases for word in phrase}
+    titled = (
+        []
+        if before
+        else [
+            thread
+            for seat in seats
+            for thread in overview.threads_in(seat)
+            if words <= set(words_of(thread.title))
+        ]
+    )
+    found: list[Found] = []
+    visits: dict[int, Visit | None] = {}
+    while ids := _matches(phrases, games, before):
+        for post in Post.select().where(Post.id.in_(ids)).order_by(Post.id.desc()):
+            if post.thread_id not in visits:
+                visits[post.thread_id] = _visit_or_none(post.thread_id, account_id)
+            if (at := visits[post.thread_id]) and sees_post(at.seat, post):
+                if len(found) == ON_A_PAGE:
+                    return Results(found, titled, post.id + 1)
+                seen = shown(at, post)
+                found.append(Found(at, seen, _excerpt(searchable(seen.parts), words)))
+        if len(ids) < _LOOKED_AT:
+            break
+        before = min(ids)
+    return Results(found, titled, None)
+
+
+def _matches(phrases: list[list[str]], games: list[int], before: int | None) -> list[int]:
+    """Words are only letters and digits, so they cannot be taken for either engine's syntax."""
+    scopes, before = [scope_of(game_id) for game_id in games], before or 2**62
+    if is_sqlite():
+        index: Any = Table("search_index", ("rowid",)).bind(SearchText._meta.database)
+        words = " AND ".join(f'"{" ".join(phrase)}"' for phrase in phrases)
+        fits = Expression(
+            SQL("search_index"), "MATCH", f"scope:({' OR '.join(scopes)}) AND words:({words})"
+        )
+        rows = (
+            index.select(index.rowid).where(fits, index.rowid < before).order_by(index.rowid.desc())
+        )
+        return [row[0] for row in rows.limit(_LOOKED_AT).tuples()]
+    query = " & ".join(
+        [f"({' | '.join(scopes)})", *(f"({' <-> '.join(each)})" for each in phrases)]
+    )
+    fits = Expression(
+        SQL("to_tsvector('simple', scope || ' ' || words)"), "@@", fn.to_tsquery("simple", query)
+    )
+    texts = SearchText.select(SearchText.post).where(fits, SearchText.post < before)
+    return [text.post_id for text in texts.order_by(SearchText.post.desc()).limit(_LOOKED_AT)]
+
+
+def _visit_or_none(thread_id: int, account_id: int | None) -> Visit | None:
+    try:
+        return visit(thread_id, account_id)
+    except NotFound:
+        return None
+
+
+def _excerpt(text: str, sought: set[str]) -> list[tuple[str, bool]]:
+    words = one_line(text).split(" ")
+    first = next((at for at, word in enumerate(words) if sought.intersection(words_of(word))), 0)
+    start = max(0, first - _EXCERPT_WORDS // 3)
+    return [
+        (word[:200], bool(sought.intersection(words_of(word))))
+        for word in words[start : start + _EXCERPT_WORDS]
+    ]

@@ -1,0 +1,110 @@
+"""A fight told without its mechanics, and how it swung."""
+
+import re
+from dataclasses import dataclass
+from statistics import fmean
+
+import msgspec
+
+from pbp.play.seats import Visit
+from pbp.play.visibility import Shown, shown_between
+from pbp.rules.duel.tags import tags_of
+from pbp.rules.pool.tracks import track_of
+from pbp.rules.state import Fight, Step
+from pbp.store.threads import Post, Record
+from pbp.writing.parts import Part
+
+POSTS_ON_A_PAGE = 500
+_TOLD = (
+    "fact",
+    "gamble",
+    "comeback",
+    "assist",
+    "act",
+    "world",
+    "withdraw",
+    "concede",
+    "outcome",
+    "end",
+)
+_LABELS = re.compile(r'<span class="(?:verb|actor)">[^<]*</span>|<small>[^<]*</small> ')
+
+
+@dataclass(frozen=True)
+class Passage:
+    by: str
+    html: str
+
+
+@dataclass(frozen=True)
+class Swing:
+    """Each line runs from 0, at the foot of the chart, to 1."""
+
+    unit: str
+    lines: dict[str, list[float]]
+    foot: str
+    top: str
+
+
+def passages(at: Visit, first: int = 1) -> list[Passage]:
+    posts = shown_between(at, first, first + POSTS_ON_A_PAGE - 1)
+    tags = tags_of(at.scene.fight.duel_rules) if at.scene.fight else []
+    claimed = re.compile(
+        rf" ?\(?[-+−–—](?:{'|'.join(re.escape(tag[1:]) for tag in tags)})\b[,)]*", re.I
+    )
+    told = [_passage(post, claimed) for post in posts if not post.void and not post.whispered_to]
+    return [passage for passage in told if passage.html]
+
+
+def _passage(post: Shown, claimed: re.Pattern[str]) -> Passage:
+    def told(part: Part) -> str:
+        html = _LABELS.sub("", part.html)
+        return claimed.sub("", html) if part.kind in ("gamble", "comeback") else html
+
+    parts = [
+        part
+        for part in post.parts
+        if not part.secret and (part.is_prose or part.is_story or part.kind in _TOLD)
+    ]
+    return Passage(post.byline or post.author, "".join(map(told, parts)))
+
+
+def swing(at: Visit) -> Swing | None:
+    fight = at.scene.fight
+    if not fight or not (fight.duel or fight.pool):
+        return None
+    states = [state for state in (*_earlier_states(at), fight) if state.status != "setup"]
+    if fight.duel:
+        low, high = (
+            min(each.duel_rules.ends[0] for each in states),
+            max(each.duel_rules.ends[1] for each in states),
+        )
+        marks = [
+            (each.last_gamble and each.last_gamble.post, each.duel.meter.at)
+            for each in states
+            if each.duel
+        ]
+        meters = [mark[1] for n, mark in enumerate(marks) if not n or mark != marks[n - 1]]
+        return Swing(
+            "gamble", {"The meter": [(each - low) / (high - low) for each in meters]}, *fight.sides
+        )
+    by_round = {each.pool.round: each for each in states if each.pool}
+    lines = {side: [_health(each, side) for each in by_round.values()] for side in fight.sides}
+    return Swing("round", lines, "taken out", "fresh")
+
+
+def _health(fight: Fight, side: str) -> float:
+    track = track_of(fight.pool_rules)
+    rungs = [track.rung(fight.wounds[each.name]) for each in fight.fighters if each.side == side]
+    return 1 - fmean(rungs or [0]) / track.top
+
+
+def _earlier_states(at: Visit) -> list[Fight]:
+    records = (
+        Record.select(Record.step)
+        .join(Post, on=(Post.thread == Record.thread) & (Post.number == Record.number))
+        .where(Record.thread == at.thread.id, Record.step.is_null(False), ~Post.void)
+        .order_by(Record.number)
+    )
+    steps = [msgspec.json.decode(record.step or "", type=Step) for record in records.iterator()]
+    return [step.before for step in steps]

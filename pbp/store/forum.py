@@ -1,0 +1,61 @@
+"""Tables about the forum round the fights."""
+
+from peewee import (
+    BigIntegerField,
+    BlobField,
+    BooleanField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
+
+from pbp.store.people import Account, Character, Game, Member
+from pbp.store.prepared import Row
+from pbp.store.threads import Post
+
+
+class InGame(Row):
+    game = ForeignKeyField(Game, on_delete="CASCADE")
+    game_id: int
+
+
+class Image(InGame):
+    name = TextField(unique=True)
+    """Random, so that an image in a whisper cannot be found by counting."""
+    size = IntegerField()
+    created_at = BigIntegerField()
+    content = BlobField()
+
+
+class Note(InGame):
+    """A GM's, until it is revealed."""
+
+    title = TextField()
+    text = TextField()
+    is_revealed = BooleanField(default=False)
+
+
+class JoinRequest(InGame):
+    account = ForeignKeyField(Account, on_delete="CASCADE")
+    account_id: int
+    message = TextField()
+
+
+class SheetChange(Row):
+    character = ForeignKeyField(Character, on_delete="CASCADE")
+    character_id: int
+    member = ForeignKeyField(Member, on_delete="CASCADE", index=False)
+    member_id: int
+    changes = TextField()
+    """One to a line."""
+    made_at = BigIntegerField()
+
+
+class SearchText(Row):
+    """A post's words for the database's full-text index, which the migration makes."""
+
+    post = ForeignKeyField(Post, on_delete="CASCADE", unique=True)
+    post_id: int
+    scope = TextField()
+    """Its game, as a word, so that the index itself narrows a search to a person's games."""
+    words = TextField()

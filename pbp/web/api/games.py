@@ -1,0 +1,215 @@
+"""Games and their people."""
+
+from typing import Literal
+
+from flask import Response
+from msgspec import Struct
+
+from pbp.channels import webhooks
+from pbp.forum import bookmarks, joining, shapes
+from pbp.play import games, invitations, overview, preferences
+from pbp.store.site import site_address
+from pbp.web import visitor
+from pbp.web.api.routing import Body, operation
+from pbp.web.forum import exported
+from pbp.web.pages import my_seat
+
+_GAME = "/games/<id:game_id>"
+_MEMBER = f"{_GAME}/members/<id:member_id>"
+Role = Literal["gm", "player", "spectator"]
+
+
+class ListedGame(Struct):
+    id: int
+    title: str
+
+
+class ListedThread(Struct):
+    id: int
+    title: str
+    status: str
+    version: int
+    unread: bool
+
+
+class Game(ListedGame):
+    about: str
+    public: bool
+    skills: list[str]
+    threads: list[ListedThread]
+    members: list[shapes.Member]
+
+
+class NewGame(Body):
+    title: str
+    about: str = ""
+
+
+class GameSettings(NewGame):
+    skills: list[str] = []
+    public: bool = False
+
+
+class Invitations(Body):
+    people: str
+    role: Role = "player"
+
+
+class Invited(Struct):
+    member: int
+    name: str
+    link: str
+
+
+class MemberSettings(Body):
+    role: Role | None = None
+    timezone: str | None = None
+
+
+class MailChoice(Body):
+    mail: Literal["turn", "all", "digest", "none"]
+
+
+class Message(Body):
+    message: str = ""
+
+
+class Asker(Struct):
+    id: int
+    name: str
+    message: str
+
+
+class Decision(Body):
+    role: Role | None
+
+
+class NewWebhook(Body):
+    service: str
+    url: str
+
+
+class Webhook(NewWebhook):
+    id: int
+    secret: str
+    failure: str | None
+
+
+@operation("GET", "/games")
+def list_public_games(before: int = 0) -> list[ListedGame]:
+    """Public games, newest first."""
+    return [ListedGame(game.id, game.title) for game in joining.public_games(before)]
+
+
+@operation("POST", "/games", gives=Game)
+def add_game(body: NewGame) -> object:
+    """Start a game, as its GM."""
+    return get_game(games.create(visitor.signed_in(), body.title, body.about).id)
+
+
+@operation("GET", _GAME)
+def get_game(game_id: int) -> Game:
+    """A game, its threads and its people."""
+    seat = my_seat(game_id)
+    game, unread = seat.game, {each.id for each in bookmarks.unread_threads(visitor.account_id())}
+    threads = [
+        ListedThread(each.id, each.title, each.status, each.version, each.id in unread)
+        for each in overview.threads_in(seat)
+    ]
+    return Game(
+        game.id,
+        game.title,
+        game.about,
+        bool(game.is_public),
+        game.skills.splitlines(),
+        threads,
+        shapes.members_of(seat),
+    )
+
+
+@operation("PUT", _GAME)
+def change_game(game_id: int, body: GameSettings) -> None:
+    """Replace a game's settings."""
+    games.update(my_seat(game_id), body.title, body.about, body.skills, body.public)
+
+
+@operation("POST", f"{_GAME}/members")
+def add_members(game_id: int, body: Invitations) -> list[Invited]:
+    """Invite people, listed one to a line by name, address or both."""
+    invited = invitations.invite(my_seat(game_id), body.people, body.role)
+    seat, site = my_seat(game_id), site_address(visitor.settings())
+    return [
+        Invited(each.id, each.name, site + invitations.link_to_hand_over(seat, each.id))
+        for each in invited
+    ]
+
+
+@operation("PATCH", _MEMBER)
+def change_member(game_id: int, member_id: int, body: MemberSettings) -> None:
+    """Change someone's role, or the timezone of someone who plays only by mail."""
+    seat = my_seat(game_id)
+    seat.require_gm()
+    if body.timezone is not None:
+        games.set_zone(seat, member_id, body.timezone)
+    if body.role:
+        games.set_role(seat, member_id, body.role)
+
+
+@operation("DELETE", _MEMBER)
+def remove_member(game_id: int, member_id: int) -> None:
+    """Remove someone, or leave."""
+    games.remove(my_seat(game_id), member_id)
+
+
+@operation("PUT", f"{_GAME}/mail")
+def choose_mail(game_id: int, body: MailChoice) -> None:
+    """Choose what mail the caller gets from this game."""
+    preferences.choose_mail(my_seat(game_id), body.mail)
+
+
+@operation("POST", f"{_GAME}/requests")
+def ask_to_join(game_id: int, body: Message) -> None:
+    """Ask to join a public game."""
+    joining.ask(my_seat(game_id), visitor.signed_in(), body.message)
+
+
+@operation("GET", f"{_GAME}/requests")
+def list_requests(game_id: int) -> list[Asker]:
+    """Who has asked to join."""
+    return [
+        Asker(each.id, each.account.name, each.message)
+        for each in joining.requests_to(my_seat(game_id))
+    ]
+
+
+@operation("PUT", f"{_GAME}/requests/<id:request_id>")
+def decide_request(game_id: int, request_id: int, body: Decision) -> None:
+    """Let someone in with a role, or decline with null."""
+    joining.decide(my_seat(game_id), request_id, body.role)
+
+
+@operation("GET", f"{_GAME}/webhooks")
+def list_webhooks(game_id: int) -> list[Webhook]:
+    """A game's webhooks."""
+    return [
+        Webhook(each.service, each.url, each.id, each.secret, each.failure)
+        for each in webhooks.webhooks_of(my_seat(game_id))
+    ]
+
+
+@operation("POST", f"{_GAME}/webhooks")
+def add_webhook(game_id: int, body: NewWebhook) -> None:
+    """Add a webhook, for discord, slack, ntfy or json."""
+    webhooks.add(my_seat(game_id), body.service, body.url, visitor.settings())
+
+
+@operation("DELETE", f"{_GAME}/webhooks/<id:webhook_id>")
+def remove_webhook(game_id: int, webhook_id: int) -> None:
+    """Remove a webhook."""
+    webhooks.remove(my_seat(game_id), webhook_id)
+
+
+@operation("GET", f"{_GAME}/export.zip")
+def export_game(game_id: int) -> Response:
+    """What the caller may see of the game, as HTML and JSON in a zip file."""
+    return exported(my_seat(game_id))

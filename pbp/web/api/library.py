@@ -1,0 +1,130 @@
+"""What a game keeps beside its threads: characters, notes and images."""
+
+from typing import Annotated
+
+import msgspec
+from flask import Response, request
+from msgspec import Meta, Struct
+
+from pbp.forum import images, notes, shapes
+from pbp.play import characters
+from pbp.rules.setup import USUAL_POOL, Advantage, Fighter
+from pbp.rules.shapes import fitted
+from pbp.web import visitor
+from pbp.web.api.routing import Body, operation, routes
+from pbp.web.pages import allow_an_image, my_seat
+
+_GAME = "/games/<id:game_id>"
+_CHARACTER = f"{_GAME}/characters/<id:character_id>"
+
+
+class Sheet(Body):
+    name: str
+    npc: bool = False
+    player: int | None = None
+    advantages: list[Advantage] = []
+    weaknesses: list[str] = []
+    skills: dict[str, int] = {}
+    pool: int = USUAL_POOL
+    notes: str = ""
+
+
+class Revelation(Body):
+    items: Annotated[
+        list[str],
+        Meta(description="advantage:NAME, weakness:NAME, skill:NAME, pool, tactic or notes."),
+    ]
+    known: bool = True
+
+
+class NewNote(Body):
+    title: str
+    text: str
+    revealed: bool = False
+
+
+class Made(Struct):
+    id: int
+
+
+class Uploaded(Struct):
+    path: Annotated[str, Meta(description="For a post: ![what it shows](PATH)")]
+
+
+@operation("GET", f"{_GAME}/characters")
+def list_characters(game_id: int) -> list[shapes.Character]:
+    """A game's characters, with as much of each sheet as the caller may see."""
+    return shapes.characters_of(my_seat(game_id))
+
+
+@operation("POST", f"{_GAME}/characters")
+def add_character(game_id: int, body: Sheet) -> Made:
+    """Make a character. A player's is their own."""
+    return Made(characters.save(my_seat(game_id), _fighter(body), body.notes))
+
+
+@operation("PUT", _CHARACTER)
+def change_character(game_id: int, character_id: int, body: Sheet) -> None:
+    """Replace a sheet. The name stays."""
+    seat = my_seat(game_id)
+    characters.editable(seat, character_id)
+    characters.save(seat, _fighter(body), body.notes, character_id)
+
+
+@operation("PUT", f"{_CHARACTER}/portrait", upload="image/*")
+def set_portrait(game_id: int, character_id: int) -> None:
+    """Give a character a portrait."""
+    seat = my_seat(game_id)
+    characters.editable(seat, character_id)
+    allow_an_image()
+    characters.set_portrait(seat, character_id, images.add(seat, request.stream, images.PORTRAIT))
+
+
+@operation("PUT", f"{_CHARACTER}/revealed")
+def reveal(game_id: int, character_id: int, body: Revelation) -> None:
+    """Choose which items of an NPC's sheet the players see."""
+    characters.reveal(my_seat(game_id), character_id, body.items, body.known)
+
+
+@operation("GET", f"{_GAME}/notes")
+def list_notes(game_id: int) -> list[shapes.Note]:
+    """The GMs' notes. Others get those that have been revealed."""
+    return [shapes.note_of(note) for note in notes.notes_for(my_seat(game_id))]
+
+
+@operation("POST", f"{_GAME}/notes")
+def add_note(game_id: int, body: NewNote) -> shapes.Note:
+    """Write a note."""
+    return shapes.note_of(notes.save(my_seat(game_id), None, body.title, body.text, body.revealed))
+
+
+@operation("PUT", f"{_GAME}/notes/<id:note_id>")
+def change_note(game_id: int, note_id: int, body: NewNote) -> None:
+    """Replace a note, or reveal it."""
+    seat = my_seat(game_id)
+    notes.save(seat, notes.one(seat, note_id).id, body.title, body.text, body.revealed)
+
+
+@operation("DELETE", f"{_GAME}/notes/<id:note_id>")
+def remove_note(game_id: int, note_id: int) -> None:
+    """Delete a note."""
+    notes.remove(my_seat(game_id), note_id)
+
+
+@operation("POST", f"{_GAME}/images", upload="image/*")
+def add_image(game_id: int) -> Uploaded:
+    """Upload an image. To fetch one, put /api/v1 before its path."""
+    seat = my_seat(game_id)
+    allow_an_image()
+    return Uploaded(images.path_of(images.add(seat, request.stream)))
+
+
+@routes.get("/images/<name>.webp")
+def get_image(name: str) -> Response:
+    return Response(images.seen_by(visitor.signed_in().id, name), mimetype="image/webp")
+
+
+def _fighter(sheet: Sheet) -> Fighter:
+    return fitted(
+        {key: value for key, value in msgspec.to_builtins(sheet).items() if key != "notes"}, Fighter
+    )

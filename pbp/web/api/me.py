@@ -1,0 +1,83 @@
+"""The caller's own account, and what crosses their games."""
+
+from msgspec import Struct
+
+from pbp.forum import leaving, searching, shapes
+from pbp.play import accounts, overview, preferences
+from pbp.web import visitor
+from pbp.web.api.games import ListedGame
+from pbp.web.api.routing import Body, operation
+
+
+class Waiting(Struct):
+    thread: int
+    title: str
+    owed: str
+    due_at: str | None
+
+
+class Me(Struct):
+    name: str
+    timezone: str
+    games: list[ListedGame]
+    waiting: list[Waiting]
+
+
+class MySettings(Body):
+    name: str | None = None
+    timezone: str | None = None
+    quiet_hours: tuple[str, str] | None = None
+
+
+class Confirmation(Body):
+    email: str
+
+
+class Hit(Struct):
+    thread: int
+    post: shapes.Post
+
+
+class Hits(Struct):
+    hits: list[Hit]
+    before: int | None
+
+
+@operation("GET", "/me")
+def get_me() -> Me:
+    """The caller, their games, and what is waiting on them."""
+    me = visitor.signed_in()
+    home = overview.home(me.id)
+    games = [ListedGame(game.id, game.title) for game in home.games.values()]
+    waiting = [
+        Waiting(
+            thread.id, thread.title, wait.owed, shapes.time_of(wait.due_at) if wait.due_at else None
+        )
+        for wait, thread in home.waiting
+    ]
+    return Me(me.name, me.timezone, games, waiting)
+
+
+@operation("PATCH", "/me")
+def change_me(body: MySettings) -> None:
+    """Change the caller's name, timezone or quiet hours, such as ["22:00", "08:00"]."""
+    me = visitor.signed_in()
+    accounts.update(me, body.name or me.name, body.timezone or me.timezone)
+    if body.quiet_hours:
+        preferences.set_quiet_hours(me, *body.quiet_hours)
+
+
+@operation("POST", "/me/deletion")
+def delete_me(body: Confirmation) -> None:
+    """Delete the caller's account. Their posts stay, under no name."""
+    leaving.delete_account(visitor.signed_in(), body.email)
+
+
+@operation("GET", "/search")
+def search(q: str = "", game: int = 0, before: int = 0) -> Hits:
+    """Search the caller's games, or one game, newest first."""
+    results = searching.search(visitor.signed_in().id, q, game, before)
+    return Hits(
+        [Hit(each.at.thread.id, shapes.post_of(each.post.veiled())) for each in results.found],
+        results.before,
+    )

@@ -1,0 +1,152 @@
+"""Posts: reading, making and changing them."""
+
+from typing import Annotated
+
+from flask import request
+from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
+
+from pbp.forum import bookmarks, editing, previewing, reactions, shapes
+from pbp.play import receipts
+from pbp.play.seats import Visit
+from pbp.play.submitting import locked, submit
+from pbp.play.visibility import shown, shown_between
+from pbp.rules.refusal import Refusal
+from pbp.rules.summary import FightSummary
+from pbp.store.site import site_address
+from pbp.web import visitor
+from pbp.web.api.openapi import Error
+from pbp.web.api.routing import Body, Encoded, operation
+from pbp.web.errors import status_of
+from pbp.web.pages import my_visit
+from pbp.writing.parts import Draft, as_json, draft_of
+
+IN_AN_ANSWER = 100
+_THREAD = "/threads/<id:thread_id>"
+_POST = f"{_THREAD}/posts/<id:number>"
+
+
+class Text(Body):
+    text: str
+
+
+class NewPost(Text):
+    seen: (
+        Annotated[int, Meta(ge=0, description="The thread's version when it was written.")] | None
+    ) = None
+    speaker: Annotated[str, Meta(max_length=200, description="A character to post as.")] | None = (
+        field(default=None, name="as")
+    )
+
+
+class Reaction(Body):
+    emoji: str
+    on: bool = True
+
+
+class Posted(shapes.Post):
+    version: int
+    fight: FightSummary | None
+
+
+class Posts(Struct):
+    posts: list[shapes.Post]
+    next: str | None
+
+
+class Edit(Struct):
+    at: str
+    before: str
+    after: str
+
+
+@operation("GET", f"{_THREAD}/posts")
+def list_posts(thread_id: int, after: int = 0) -> Posts:
+    """A thread's posts, oldest first."""
+    at, last = my_visit(thread_id), after + IN_AN_ANSWER
+    following = f"{site_address(visitor.settings())}{request.path}?after={last}"
+    posts = [shapes.post_of(post) for post in shown_between(at, after + 1, last)]
+    return Posts(posts, following if last < at.thread.version else None)
+
+
+@operation("POST", f"{_THREAD}/posts", gives=Posted)
+def add_post(thread_id: int, body: NewPost) -> Encoded:
+    """Make a post. The same Idempotency-Key again gives the first answer."""
+    at, key = my_visit(thread_id), request.headers.get("Idempotency-Key")
+    at.seat.require_player()
+    try:
+        draft: Draft | Refusal = draft_of(body.text)
+    except Refusal as refusal:
+        draft = refusal
+    with locked(at) as now:
+        return Encoded(
+            *receipts.once(now, f"api:{key}" if key else None, lambda: _posted(now, draft, body))
+        )
+
+
+@operation("GET", _POST)
+def get_post(thread_id: int, number: int) -> shapes.Post:
+    """One post."""
+    at = my_visit(thread_id)
+    return shapes.post_of(shown(at, editing.post_in(at, number)))
+
+
+@operation("PUT", _POST)
+def edit_post(thread_id: int, number: int, body: Text) -> shapes.Post:
+    """Change a post's prose. Its declarations and rolls must be sent as they were."""
+    editing.edit(my_visit(thread_id), number, body.text)
+    return get_post(thread_id, number)  # type: ignore[no-any-return]
+
+
+@operation("DELETE", _POST)
+def delete_post(thread_id: int, number: int) -> None:
+    """Delete a post's prose."""
+    editing.delete(my_visit(thread_id), number)
+
+
+@operation("GET", f"{_POST}/changes")
+def list_edits(thread_id: int, number: int) -> list[Edit]:
+    """A post's edits, oldest first."""
+    return [
+        Edit(shapes.time_of(when), *texts)
+        for when, *texts in editing.changes(my_visit(thread_id), number)
+    ]
+
+
+@operation("PUT", f"{_POST}/reactions")
+def react(thread_id: int, number: int, body: Reaction) -> None:
+    """Give or take back a reaction."""
+    reactions.react(my_visit(thread_id), number, body.emoji, body.on)
+
+
+@operation("POST", f"{_THREAD}/preview")
+def preview_post(thread_id: int, body: NewPost) -> previewing.Preview:
+    """How a post would be read. Nothing is rolled or changed."""
+    return previewing.preview(my_visit(thread_id), body.text, body.seen, body.speaker)
+
+
+@operation("GET", f"{_THREAD}/draft")
+def get_draft(thread_id: int) -> NewPost:
+    """The caller's unsent post."""
+    bookmark = bookmarks.bookmark_in(my_visit(thread_id))
+    return (
+        NewPost(bookmark.draft, speaker=bookmark.draft_speaker or None) if bookmark else NewPost("")
+    )
+
+
+@operation("PUT", f"{_THREAD}/draft")
+def save_draft(thread_id: int, body: NewPost) -> None:
+    """Keep an unsent post."""
+    bookmarks.save_draft(my_visit(thread_id), body.text, body.speaker or "", body.seen)
+
+
+def _posted(at: Visit, draft: Draft | Refusal, new: NewPost) -> receipts.Answer:
+    try:
+        if isinstance(draft, Refusal):
+            raise draft
+        post = submit(at, draft, new.seen, new.speaker)
+    except Refusal as refusal:
+        return status_of(refusal), as_json(Error(str(refusal)))
+    after = Visit(at.seat, at.thread)
+    fields = asdict(shapes.post_of(shown(after, post)))
+    return 201, as_json(Posted(**fields, version=post.number, fight=shapes.fight_of(after)))

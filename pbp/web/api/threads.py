@@ -1,0 +1,225 @@
+"""Threads and fights."""
+
+from typing import Annotated, Literal
+
+from flask import Response
+from msgspec import Meta, Struct
+
+from pbp.forum import bookmarks, shapes, story, tending
+from pbp.forum.catching_up import CatchUp, catch_up
+from pbp.play import desk, pace, presets, threads
+from pbp.play.roll_log import roll_log
+from pbp.play.seats import NotFound
+from pbp.rules.dice.log import RollLog
+from pbp.rules.fightfile import read_fight_file, write_fight_file
+from pbp.rules.moves import options
+from pbp.rules.odds.forecast import Forecast
+from pbp.rules.setup import Script
+from pbp.rules.shapes import fitted
+from pbp.rules.summary import FightSummary
+from pbp.store.schedule import waits_in
+from pbp.web.api.routing import Body, operation
+from pbp.web.pages import my_seat, my_visit
+
+_THREAD = "/threads/<id:thread_id>"
+
+
+class Option(Struct):
+    verb: str
+    usage: str
+    meaning: str
+    owed: bool
+
+
+class Awaited(Struct):
+    member: int
+    owed: str
+    since: str
+    since_post: int
+    due_at: str | None
+
+
+class Thread(Struct):
+    id: int
+    title: str
+    version: int
+    fight: FightSummary | None
+    game: int
+    status: str
+    paused: bool
+    pinned: bool
+    locked: bool
+    archived: bool
+    seal: str
+    read: Annotated[int, Meta(description="The last post that the caller has read.")]
+    moves: Annotated[list[Option], Meta(description="What the caller may do now.")]
+    awaited: list[Awaited]
+
+
+class NewThread(Body):
+    title: str
+    text: str
+    kind: Literal["story", "ooc"] = "story"
+
+
+class FightFile(Body):
+    toml: Annotated[str, Meta(description="PCs go to whoever has that character, or that name.")]
+
+
+class ThreadSettings(Body):
+    title: str
+    pinned: bool = False
+    locked: bool = False
+    archived: bool = False
+
+
+class ReadMark(Body):
+    post: Annotated[int, Meta(ge=0)]
+
+
+class Beats(Body):
+    wheels: Annotated[
+        list[Script], Meta(max_length=21, description="This Wheel's, then each later one's.")
+    ]
+
+
+class Prod(Body):
+    action: Literal["nudge", "extend", "skip"]
+    since_post: int
+
+
+class Story(Struct):
+    passages: list[story.Passage]
+    swing: story.Swing | None
+
+
+@operation("GET", _THREAD)
+def get_thread(thread_id: int) -> Thread:
+    """A thread, and where its fight stands."""
+    at = my_visit(thread_id)
+    thread, bookmark = at.thread, bookmarks.bookmark_in(at)
+    possible = options(at.scene, at.seat.person) if at.seat.may_post else []
+    return Thread(
+        *(
+            thread.id,
+            thread.title,
+            thread.version,
+            shapes.fight_of(at),
+            thread.game_id,
+            thread.status,
+        ),
+        paused=bool(at.scene.pause),
+        pinned=bool(thread.is_pinned),
+        locked=bool(thread.is_locked),
+        archived=bool(thread.is_archived),
+        seal=at.seal,
+        read=bookmark.read if bookmark else 0,
+        moves=[Option(each.verb, each.usage, each.meaning, each.owed) for each in possible],
+        awaited=[
+            Awaited(
+                wait.member_id,
+                wait.owed,
+                shapes.time_of(wait.since),
+                wait.since_post,
+                shapes.time_of(wait.due_at) if wait.due_at else None,
+            )
+            for wait in waits_in(thread.id)
+        ],
+    )
+
+
+@operation("POST", "/games/<id:game_id>/threads", gives=Thread)
+def add_thread(game_id: int, body: NewThread) -> object:
+    """Start a story or out-of-character thread."""
+    return get_thread(threads.start_story(my_seat(game_id), body.title, body.text, body.kind).id)
+
+
+@operation("POST", "/games/<id:game_id>/fights", gives=Thread)
+def add_fight(game_id: int, body: FightFile) -> object:
+    """Set a fight up from a fight file. Post /begin to start it."""
+    seat = my_seat(game_id)
+    seat.require_gm()
+    setup = presets.seated(seat, read_fight_file(body.toml.encode()).setup)
+    return get_thread(threads.set_up_fight(seat, setup).id)
+
+
+@operation("PUT", _THREAD)
+def tend_thread(thread_id: int, body: ThreadSettings) -> None:
+    """Rename, pin, lock or archive a thread."""
+    tending.tend(my_visit(thread_id), body.title, body.pinned, body.locked, body.archived)
+
+
+@operation("GET", f"{_THREAD}/fight.toml")
+def get_fight_file(thread_id: int) -> Response:
+    """The fight's set-up as a fight file, for GMs."""
+    return Response(
+        write_fight_file(threads.setup_of(my_visit(thread_id))), mimetype="application/toml"
+    )
+
+
+@operation("PUT", f"{_THREAD}/setup")
+def change_setup(thread_id: int, body: FightFile) -> None:
+    """Replace the set-up of a fight that has not begun."""
+    at = my_visit(thread_id)
+    threads.setup_of(at)
+    threads.change_setup(at, presets.seated(at.seat, read_fight_file(body.toml.encode()).setup))
+
+
+@operation("PUT", f"{_THREAD}/beats")
+def change_beats(thread_id: int, body: Beats) -> None:
+    """Replace the beats that have not been posted."""
+    at = my_visit(thread_id)
+    scripts = [
+        fitted(
+            {
+                "beats": each.beats,
+                "revolution": each.revolution,
+                "anchor": each.anchor,
+                "segments": each.segments,
+            },
+            Script,
+        )
+        for each in body.wheels
+    ]
+    threads.change_beats(at, scripts, threads.posted_beats(at.scene))
+
+
+@operation("GET", f"{_THREAD}/forecast")
+def get_forecast(thread_id: int, chance: int = 5) -> Forecast:
+    """Each side's chance and the fight's length from here, for GMs."""
+    at = my_visit(thread_id)
+    if not at.scene.fight:
+        raise NotFound
+    return pace.forecast_for(at.seat, at.scene.fight, chance).forecast
+
+
+@operation("GET", f"{_THREAD}/rolls")
+def get_rolls(thread_id: int) -> RollLog:
+    """The roll log, which `pbp verify` reads."""
+    return roll_log(my_visit(thread_id))
+
+
+@operation("PUT", f"{_THREAD}/read")
+def mark_read(thread_id: int, body: ReadMark) -> None:
+    """Mark the thread as read up to a post."""
+    bookmarks.note_read(my_visit(thread_id), body.post, None)
+
+
+@operation("GET", f"{_THREAD}/recap")
+def get_recap(thread_id: int) -> CatchUp:
+    """What has changed since the caller last posted."""
+    return catch_up(my_visit(thread_id))
+
+
+@operation("GET", f"{_THREAD}/story")
+def get_story(thread_id: int, first: int = 1) -> Story:
+    """Up to 500 posts without their mechanics, and how the fight swung."""
+    at = my_visit(thread_id)
+    return Story(story.passages(at, first), story.swing(at))
+
+
+@operation("POST", f"{_THREAD}/waits/<id:member_id>")
+def prod(thread_id: int, member_id: int, body: Prod) -> None:
+    """Nudge someone who is awaited, give them a day more, or skip them."""
+    act = {"nudge": desk.nudge, "extend": desk.give_more_time, "skip": desk.skip}[body.action]
+    act(my_visit(thread_id), member_id, body.since_post)

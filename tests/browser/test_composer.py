@@ -1,0 +1,117 @@
+"""The composer and the forum's pages, on a phone."""
+
+import json
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from support.command import call, running
+
+pytestmark = pytest.mark.browser
+
+DUEL = """
+title = "The salt quay"
+[duel]
+meter = "tracks"
+range = [-2, 2]
+[[fighter]]
+name = "Mira"
+[[fighter]]
+name = "Ruel"
+"""
+
+
+@pytest.fixture
+def demo(tmp_path):
+    (tmp_path / "fight.toml").write_text(DUEL)
+    with running("demo", tmp_path / "fight.toml", "--port", 0, "--workers", 1, "--json") as process:
+        yield json.loads(process.stdout.readline())
+
+
+def seated(browser_of, demo, name):
+    page = browser_of()
+    page.goto(demo["people"][name]["login"])
+    return page
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_fight_by_buttons_alone(demo, browser_of, look):
+    pages = [seated(browser_of, demo, name) for name in ("Mira", "Ruel")]
+    for page in pages * 4:
+        page.goto(demo["thread_url"])
+        while page.locator("a.note.yours").count():
+            page.locator(".moves button").first.click()
+            page.keyboard.type("I take the *high* ground")
+            if page.locator("#chance").count():
+                page.locator(".tags summary").click()
+                for tag in ("+unexpected", "+strength", "-risky", "+unexpected"):
+                    page.get_by_label(tag).click()
+                expect(page.locator("#chance")).to_have_text("5")
+                expect(page.locator("#text")).to_have_value(
+                    "/gamble I take the *high* ground +strength -risky"
+                )
+                expect(page.locator("#preview")).to_contain_text("a chance of 5 in 10")
+                if not page.locator(".gamble").count():
+                    look(page, "composer")
+            press(page, "Post")
+    page.get_by_role("link", name="Read it as a story").click()
+    expect(page.locator(".swing")).to_be_visible()
+    look(page, "story")
+
+
+def test_a_new_post_arrives_and_my_text_stays_and_follows_me(demo, browser_of):
+    ruel = seated(browser_of, demo, "Ruel")
+    ruel.locator("#text").fill("He waits, half a sentence")
+    call(
+        f"{demo['url']}/api/v1/threads/1/posts",
+        demo["people"]["Mira"],
+        {"text": "/fact I am faster."},
+    )
+    expect(ruel.locator("#post-2")).to_contain_text("I am faster.", timeout=15_000)
+    expect(ruel.get_by_role("button", name="/gamble")).to_be_visible()
+    expect(ruel.locator("#text")).to_have_value("He waits, half a sentence")
+    expect(ruel.locator("#text")).to_be_focused()
+    expect(ruel.locator("#kept")).to_have_text("Draft saved")
+    expect(seated(browser_of, demo, "Ruel").locator("#text")).to_have_value(
+        "He waits, half a sentence"
+    )
+
+
+def test_images_spoilers_quotes_and_reactions(demo, browser_of, look, tmp_path):
+    Image.radial_gradient("L").resize((900, 500)).save(tmp_path / "map.png")
+    page = seated(browser_of, demo, "Mira")
+    page.goto(f"{demo['url']}/games/1/characters/1")
+    page.get_by_label("Portrait").set_input_files(tmp_path / "map.png")
+    press(page, "Use this portrait")
+    look(page, "character")
+    page.goto(demo["thread_url"])
+    page.locator("#text").fill("@Ruel, the bell is ||cracked||.")
+    page.get_by_text("Dice, whispers and more").click()
+    with page.expect_navigation():
+        page.get_by_label("An image to add").set_input_files(tmp_path / "map.png")
+    press(page, "Post")
+    post = page.locator("#post-2")
+    expect(post.locator(".spoiler")).to_have_css("color", "rgba(0, 0, 0, 0)")
+    post.locator(".spoiler").click()
+    expect(post.locator(".spoiler")).not_to_have_css("color", "rgba(0, 0, 0, 0)")
+    post.get_by_role("link", name="React").click()
+    post.get_by_role("button", name="Fire").click()
+    expect(post.get_by_role("button", name="🔥 1")).to_be_visible()
+    post.get_by_role("link", name="Quote").click()
+    expect(page.locator("#preview")).to_contain_text("the bell is (spoiler)")
+    look(page, "forum")
+    page.get_by_role("link", name="GM").click()
+    paths = {
+        "search": "/search?q=bell",
+        "recap": "/threads/1/recap",
+        "note": "/games/1/notes/new",
+        "game-gm": "/games/1",
+        "public": "/games",
+    }
+    for name, path in paths.items():
+        page.goto(demo["url"] + path)
+        look(page, name)
