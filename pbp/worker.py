@@ -1,6 +1,7 @@
 """The scheduler. It only ticks: what is due is in the database, so any number may run."""
 
 import logging
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
@@ -19,6 +20,9 @@ from pbp.store.database import connected
 from pbp.store.site import sweep
 
 log = logging.getLogger(__name__)
+
+REPEAT_AFTER = 300
+"""Seconds before a trouble that goes on is logged again."""
 
 
 def _jobs(settings: Settings, allowed_silence: int) -> list[tuple[Callable[[], None], float]]:
@@ -57,16 +61,33 @@ def start_scheduler(settings: Settings) -> BackgroundScheduler:
     defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 1}
     scheduler = BackgroundScheduler(timezone="UTC", job_defaults=defaults)
     for job, seconds in _jobs(settings, SCHEDULER_SILENCE):
-        scheduler.add_job(_run, "interval", [job], seconds=seconds, next_run_time=datetime.now(UTC))
+        scheduler.add_job(
+            _Patient(job).run, "interval", seconds=seconds, next_run_time=datetime.now(UTC)
+        )
     scheduler.start()
     return scheduler
 
 
-def _run(job: Callable[[], None]) -> None:
-    try:
-        with connected():
-            job()
-    except MailboxTrouble as error:
-        log.warning("%s", error)
-    except (peewee.OperationalError, peewee.InterfaceError) as error:
-        log.warning("The database is not answering, and will be tried again: %s", error)
+class _Patient:
+    """A job that outlasts trouble, and logs it without filling a disk that may be the cause."""
+
+    def __init__(self, job: Callable[[], None]) -> None:
+        self._job = job
+        self._trouble = ""
+        self._logged_at = 0.0
+
+    def run(self) -> None:
+        try:
+            with connected():
+                self._job()
+        except MailboxTrouble as error:
+            self._note(str(error))
+        except (peewee.OperationalError, peewee.InterfaceError) as error:
+            self._note(f"The database failed, and will be tried again: {error}")
+        else:
+            self._trouble = ""
+
+    def _note(self, trouble: str) -> None:
+        if trouble != self._trouble or time.monotonic() > self._logged_at + REPEAT_AFTER:
+            log.warning("%s", " ".join(trouble.split()))
+            self._trouble, self._logged_at = trouble, time.monotonic()

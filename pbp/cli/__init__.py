@@ -4,12 +4,12 @@ import sys
 
 import click
 
-from pbp.cli import fights, mail, running
+from pbp.cli import fights, hosting, mail, running
 from pbp.rules.refusal import Refusal
 
 
 @click.group(
-    commands=[*running.COMMANDS, *fights.COMMANDS, mail.mail],
+    commands=[*running.COMMANDS, *hosting.COMMANDS, *fights.COMMANDS, mail.mail],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="pbp")

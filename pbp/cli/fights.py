@@ -160,6 +160,12 @@ def verify(rolls: Path, seals: tuple[str, ...]) -> int:
     ):
         if numbers:
             click.echo(f"{kind} draws: {listing(numbers)}.")
+    for each in log.retired_seals:
+        yours = " You kept this one." if each.seal.lower() in map(str.lower, kept) else ""
+        click.echo(
+            f"A restore on {each.retired_at.date()} retired the seal {each.seal} "
+            f"of draw {each.draw}.{yours}"
+        )
     return 0
 
 

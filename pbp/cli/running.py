@@ -38,19 +38,25 @@ _workers = click.option(
 
 
 @contextmanager
+def database_failures() -> Iterator[None]:
+    from pbp.store.database import driver_errors
+
+    try:
+        yield
+    except driver_errors() as error:
+        raise Refusal(f"The database cannot be used: {error}") from None
+
+
+@contextmanager
 def opened_site(settings: Settings) -> Iterator[list[str]]:
     """The database, opened and brought up to date. Gives the migrations that this took."""
-    import peewee
-
     from pbp.store.database import connected, open_database
     from pbp.store.migrating import migrate
 
-    try:
+    with database_failures():
         open_database(settings)
         with connected():
             yield migrate()
-    except (peewee.DatabaseError, peewee.InterfaceError) as error:
-        raise Refusal(f"The database cannot be used: {error}") from None
 
 
 @click.command()

@@ -1,16 +1,18 @@
 """A thread's draws: making one, and showing the log to a reader."""
 
 import secrets
+from datetime import UTC, datetime
 
 import msgspec
 
 from pbp.play.seats import Visit
 from pbp.play.visibility import sees_draw, sees_post
-from pbp.rules.dice.log import LoggedDraw, RollLog
+from pbp.rules.dice.log import LoggedDraw, Retirement, RollLog
 from pbp.rules.dice.seeds import SEED_BYTES, Die, seal_of
 from pbp.rules.events import Checked, Event, Judged, Rolled, RoundRolled
 from pbp.rules.posting import Posting
 from pbp.rules.words import shortened
+from pbp.store.restores import RetiredSeal
 from pbp.store.threads import Draw, Post, Thread
 from pbp.writing.parts import as_json
 
@@ -38,6 +40,13 @@ def log_draw(thread: Thread, posting: Posting, dice: list[Die]) -> int:
     return number
 
 
+def retire_seal(thread: Thread, now: int) -> None:
+    """Throw the next seed away unused, and log its seal for those who kept it."""
+    seal = seal_of(bytes.fromhex(thread.seed))
+    RetiredSeal.add(thread=thread.id, draw=thread.draws + 1, seal=seal, retired_at=now)
+    thread.change(seed=new_seed())
+
+
 def roll_log(visit: Visit, first: int = 1, last: int | None = None) -> RollLog:
     thread = visit.thread
     # Bounded by the count that came with the seal, so a draw made meanwhile cannot spoil the log.
@@ -48,7 +57,15 @@ def roll_log(visit: Visit, first: int = 1, last: int | None = None) -> RollLog:
         .where((Draw.thread == thread.id) & within)
         .order_by(Draw.number)
     )
-    return RollLog([_logged(visit, draw, draw.made_in) for draw in rows.iterator()], visit.seal)
+    draws = [_logged(visit, draw, draw.made_in) for draw in rows.iterator()]
+    return RollLog(draws, visit.seal, _retirements(thread))
+
+
+def _retirements(thread: Thread) -> list[Retirement]:
+    rows = RetiredSeal.select().where(RetiredSeal.thread == thread.id).order_by(RetiredSeal.id)
+    return [
+        Retirement(row.draw, row.seal, datetime.fromtimestamp(row.retired_at, UTC)) for row in rows
+    ]
 
 
 def _logged(visit: Visit, draw: Draw, post: Post) -> LoggedDraw:

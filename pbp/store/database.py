@@ -1,9 +1,12 @@
 """The connection to SQLite or PostgreSQL, and the one way to write."""
 
+import sqlite3
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 
 import peewee
 from playhouse.pool import PooledPostgresqlDatabase, PooledSqliteDatabase
@@ -22,8 +25,14 @@ _one_writer = threading.Lock()
 
 def open_database(settings: Settings) -> None:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not is_on_postgres(settings):
+        sqlite_file(settings).touch(mode=0o600)
+    open_existing_database(settings)
+
+
+def open_existing_database(settings: Settings) -> None:
     close_database()
-    if settings.database_url.startswith("postgres"):
+    if is_on_postgres(settings):
         if not find_spec("psycopg"):
             raise Refusal("PostgreSQL needs its driver: install pbp with its “postgres” extra.")
         url = "postgresql:" + settings.database_url.partition(":")[2]
@@ -33,8 +42,8 @@ def open_database(settings: Settings) -> None:
             )
         )
         return
-    path = settings.data_dir / (settings.database_url.removeprefix("sqlite:///") or "pbp.sqlite3")
-    path.touch(mode=0o600)
+    if not (path := sqlite_file(settings)).exists():
+        raise Refusal(f"There is no site at {path}. Check PBP_DATA_DIR and PBP_DATABASE_URL.")
     pragmas = {
         "busy_timeout": PATIENCE * 1000,
         "journal_mode": "wal",
@@ -46,6 +55,20 @@ def open_database(settings: Settings) -> None:
             str(path), max_connections=None, check_same_thread=False, pragmas=pragmas
         )
     )
+
+
+def is_on_postgres(settings: Settings) -> bool:
+    return settings.database_url.startswith("postgres")
+
+
+def sqlite_file(settings: Settings) -> Path:
+    return settings.data_dir / (settings.database_url.removeprefix("sqlite:///") or "pbp.sqlite3")
+
+
+def driver_errors() -> tuple[type[Exception], ...]:
+    """peewee wraps a driver's errors in its own only while it runs a statement itself."""
+    postgres = [sys.modules["psycopg"].Error] if "psycopg" in sys.modules else []
+    return (peewee.DatabaseError, peewee.InterfaceError, sqlite3.Error, *postgres)
 
 
 def close_database() -> None:
@@ -61,11 +84,29 @@ def is_sqlite() -> bool:
 def writing() -> Iterator[None]:
     """A transaction, or a savepoint inside one. On SQLite it is the only writer from its start."""
     if db.in_transaction() or not is_sqlite():
-        with db.atomic():
+        with _atomic():
             yield
     else:
-        with _one_writer, db.atomic("IMMEDIATE"):
+        with _one_writer, _atomic("IMMEDIATE"):
             yield
+
+
+@contextmanager
+def _atomic(*mode: str) -> Iterator[None]:
+    """A full disk or a lost connection ends the transaction, so the rollback fails as well.
+
+    That second error would hide the one which says what is wrong.
+    """
+    first: Exception | None = None
+    try:
+        with db.atomic(*mode):
+            try:
+                yield
+            except driver_errors() as error:
+                first = error
+                raise
+    except driver_errors() as error:
+        raise first or error from None
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from pbp.store.channels import Announcement, Webhook
 from pbp.store.mail import Alias, Received, ReplyKey, Sent
 from pbp.store.people import Account, Character, Game, Link, Member, Session, SiteValue, Tally
+from pbp.store.restores import RetiredSeal
 from pbp.store.schedule import Bookmark, Notice, Wait
 from pbp.store.threads import Award, Draw, Post, Receipt, Record, Revision, Thread
 
@@ -12,4 +13,5 @@ TABLES = [
     *(Wait, Bookmark, Notice),
     *(Alias, Sent, ReplyKey, Received),
     *(Webhook, Announcement),
+    RetiredSeal,
 ]

@@ -1,11 +1,15 @@
 """The roll log, and checking one without trusting whoever wrote it."""
 
 from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated
 
 import msgspec
 
 from pbp.rules.dice.notation import MOST_SIDES
 from pbp.rules.dice.seeds import SEED_BYTES, Die, SeededDice, seal_of
+
+_LOST_IN_A_RESTORE = " The site was restored, which loses any seal made after its backup."
 
 
 class LoggedDraw(msgspec.Struct, frozen=True, kw_only=True):
@@ -20,9 +24,18 @@ class LoggedDraw(msgspec.Struct, frozen=True, kw_only=True):
     dice: list[Die] | None
 
 
+class Retirement(msgspec.Struct, frozen=True):
+    """A seal that was for draw `draw`, until a restore from a backup replaced its seed."""
+
+    draw: int
+    seal: Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{64}$")]
+    retired_at: datetime
+
+
 class RollLog(msgspec.Struct, frozen=True):
     draws: list[LoggedDraw]
     next_seal: str
+    retired_seals: list[Retirement] = []
 
 
 def first_fault(log: RollLog, kept_seals: Iterable[str] = ()) -> str | None:
@@ -38,12 +51,15 @@ def first_fault(log: RollLog, kept_seals: Iterable[str] = ()) -> str | None:
     following = len(log.draws) + 1
     if (earlier := seals.setdefault(log.next_seal.lower(), following)) != following:
         return f"Draw {following} is wrong: it is sealed with the spent seed of draw {earlier}."
+    retired = {each.seal.lower() for each in log.retired_seals}
+    if reused := [seals[seal] for seal in retired if seal in seals]:
+        return f"Draw {min(reused)} is wrong: its seal is one that a restore retired."
     for seal in kept_seals:
-        if seal.lower() not in seals:
+        if seal.lower() not in seals and seal.lower() not in retired:
             return (
                 f"The log does not hold the seal {seal}: a draw was rewritten, "
                 f"or the log is cut short and draw {following} is missing."
-            )
+            ) + (_LOST_IN_A_RESTORE if retired else "")
     return None
 
 

@@ -1,0 +1,166 @@
+"""The host's commands: backups, the doctor and accounts."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+
+from pbp.cli.running import database_failures
+
+_file = click.argument("file", type=click.Path(path_type=Path))
+_email = click.argument("email")
+
+
+@contextmanager
+def _existing_site(is_current: bool = True) -> Iterator[None]:
+    """It neither makes nor migrates one: the settings may be wrong, or an old server running."""
+    from pbp.settings import read_settings
+    from pbp.store.database import connected, open_existing_database
+    from pbp.store.migrating import refuse_other_versions
+
+    with database_failures():
+        open_existing_database(read_settings())
+        with connected():
+            if is_current:
+                refuse_other_versions()
+            yield
+
+
+@click.command()
+@_file
+def backup(file: Path) -> None:
+    """Write the whole site to one file. It may be running."""
+    from pbp.hosting.backing_up import back_up
+
+    # As Ctrl-C does, so that the unfinished file is removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _existing_site(is_current=False):
+        header = back_up(file)
+    size = file.stat().st_size / 1024**2
+    click.echo(f"Wrote {header.rows:,} rows to {file} ({size:,.1f} MB). Keep it from the players.")
+
+
+@click.command()
+@_file
+def restore(file: Path) -> None:
+    """Make a site from a backup, in an empty database."""
+    from pbp import clock
+    from pbp.hosting import restoring
+    from pbp.hosting.archive import Reader
+    from pbp.rules.words import counted
+    from pbp.settings import read_settings
+    from pbp.store.database import connected, open_database
+
+    with closing(Reader(file)) as reader, database_failures():
+        header = reader.header()
+        open_database(read_settings())
+        with connected():
+            threads = restoring.restore(reader, header)
+    click.echo(
+        f"Restored the site as it was on {clock.stamp(header.made_at, 'UTC')} UTC, "
+        f"and sealed a new seed for {counted(threads, 'thread')}."
+    )
+
+
+@click.command()
+@click.option("--send-to", metavar="ADDRESS", help="Also send a test mail.")
+def doctor(send_to: str | None) -> int:
+    """Check the site, and say how to mend it. Changes nothing."""
+    from pbp.hosting.doctor import examine
+    from pbp.play.fields import an_email
+    from pbp.rules.words import clean, one_line
+
+    colours, has_failed = {"ok": "green", "warn": "yellow", "FAIL": "red"}, False
+    for subject, finding in examine(None if send_to is None else an_email(send_to)):
+        level = click.style(f"{finding.level:4}", colours[finding.level])
+        click.echo(f"{level}  {subject:8}  {one_line(clean(finding.says))}")
+        if finding.mend:
+            click.echo(f"{'':16}{finding.mend}")
+        has_failed |= finding.level == "FAIL"
+    return int(has_failed)
+
+
+@click.group()
+def user() -> None:
+    """List accounts, and get people back in."""
+
+
+@user.command("list")
+def list_users() -> None:
+    """Print each account's address, name and standing, with tabs between."""
+    from pbp.hosting import users
+
+    with _existing_site():
+        for each in users.everyone():
+            notes = {
+                "admin": each.is_admin,
+                "unproved": not each.email_proved,
+                "mail stopped": each.mail_stopped,
+            }
+            standing = ", ".join(note for note, holds in notes.items() if holds)
+            click.echo(f"{each.email}\t{each.name}\t{standing}")
+
+
+@user.command()
+@_email
+def link(email: str) -> None:
+    """Print a sign-in link that works once, within an hour."""
+    from pbp.hosting import users
+    from pbp.settings import read_settings
+    from pbp.store.site import site_address
+
+    with _existing_site():
+        click.echo(site_address(read_settings()) + users.sign_in_link(users.find(email)))
+
+
+@user.command()
+@_email
+def password(email: str) -> None:
+    """Set a password, typed or from standard input."""
+    from pbp.hosting import users
+
+    with _existing_site():
+        account = users.find(email)
+        users.set_password(account, _new_password())
+    click.echo(f"{account.email} has a new password, and is signed out of every browser.")
+
+
+def _new_password() -> str:
+    """Never an argument, which other users and the shell's history would see."""
+    if sys.stdin.isatty():
+        return str(click.prompt("New password", hide_input=True, confirmation_prompt=True))
+    try:
+        return sys.stdin.buffer.readline(8192).decode().rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise click.ClickException("The password is not UTF-8 text.") from None
+
+
+@user.command()
+@_email
+@click.option("--remove", is_flag=True, help="Make them an ordinary user again.")
+def admin(email: str, remove: bool) -> None:
+    """Make someone an admin."""
+    from pbp.hosting import users
+
+    with _existing_site():
+        account = users.find(email)
+        users.set_admin(account, not remove)
+    click.echo(f"{account.email} is {'not ' if remove else ''}an admin.")
+
+
+@user.command("sign-out")
+@_email
+def sign_out(email: str) -> None:
+    """End someone's sessions, API tokens and unused links."""
+    from pbp.hosting import users
+
+    with _existing_site():
+        account = users.find(email)
+        users.sign_out(account)
+    click.echo(f"{account.email} is signed out everywhere.")
+
+
+COMMANDS = [backup, restore, doctor, user]

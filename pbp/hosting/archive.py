@@ -1,0 +1,103 @@
+"""The backup file: gzipped lines of JSON. First a header, then each table's rows in its order."""
+
+import gzip
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+
+from pbp.rules.refusal import Refusal
+
+T = TypeVar("T")
+Row = Sequence[object]
+
+_OPENING = b'{"format":"pbp backup"'
+
+
+class Table(msgspec.Struct, frozen=True):
+    name: str
+    columns: list[str]
+    rows: int
+
+
+class Header(msgspec.Struct, frozen=True, kw_only=True):
+    format: Literal["pbp backup"] = "pbp backup"
+    made_at: int
+    migrations: list[str]
+    tables: list[Table]
+
+    @property
+    def rows(self) -> int:
+        return sum(table.rows for table in self.tables)
+
+
+class _Blob(msgspec.Struct):
+    """Tells bytes from text, since JSON has only strings."""
+
+    base64: bytes
+
+
+_HEADER = msgspec.json.Decoder(Header)
+_ROW = msgspec.json.Decoder(list[_Blob | str | int | float | bool | None])
+
+
+def header_line(header: Header) -> bytes:
+    return msgspec.json.encode(header) + b"\n"
+
+
+def row_line(row: Row) -> bytes:
+    values = [_Blob(value) if isinstance(value, bytes) else value for value in row]
+    return msgspec.json.encode(values) + b"\n"
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with gzip.open(path) as stream:
+            return stream.read(len(_OPENING)) == _OPENING
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return False
+
+
+class Reader:
+    """Reads a backup once, from its start to its end."""
+
+    def __init__(self, path: Path) -> None:
+        if not is_backup(path):
+            raise Refusal(f"{path} is not a file made by `pbp backup`.")
+        self._path = path
+        self._stream = gzip.open(path)  # noqa: SIM115 (see `close`)
+
+    def header(self) -> Header:
+        return self._next(_HEADER)
+
+    def rows(self, table: Table) -> Iterator[Row]:
+        for _ in range(table.rows):
+            row = self._next(_ROW)
+            if len(row) != len(table.columns):
+                raise self._damaged()
+            yield [value.base64 if isinstance(value, _Blob) else value for value in row]
+
+    def check_end(self) -> None:
+        """gzip checks its sum only on reaching the end."""
+        if self._line():
+            raise self._damaged()
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def _next(self, decoder: msgspec.json.Decoder[T]) -> T:
+        try:
+            return decoder.decode(self._line())
+        except (msgspec.DecodeError, UnicodeError):
+            raise self._damaged() from None
+
+    def _line(self) -> bytes:
+        try:
+            return self._stream.readline()
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise self._damaged() from None
+
+    def _damaged(self) -> Refusal:
+        return Refusal(f"{self._path} is damaged or cut short, so nothing was restored.")

@@ -1,0 +1,145 @@
+"""Reading and filling whole tables, whichever the database really has, on either engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+
+from pbp.hosting.archive import Row, Table
+from pbp.rules.refusal import Refusal
+from pbp.store.database import db, is_sqlite
+from pbp.store.migrating import HISTORY
+
+
+class Engine(ABC):
+    def tables(self) -> list[str]:
+        """Those that hold the site. What the database derives from them is left out."""
+        return sorted(set(self._tables()) - {HISTORY})
+
+    def count(self, table: str) -> int:
+        return int(db.execute_sql(f"SELECT count(*) FROM {_quoted(table)}").fetchone()[0])
+
+    def empty(self, table: str) -> None:
+        db.execute_sql(f"DELETE FROM {_quoted(table)}")
+
+    @abstractmethod
+    def _tables(self) -> list[str]: ...
+
+    @abstractmethod
+    def columns(self, table: str) -> list[str]:
+        """Without generated ones."""
+
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[object]:
+        """A transaction that sees one moment, and holds up no writer."""
+
+    @abstractmethod
+    def read(self, table: Table) -> Generator[Row, None, None]:
+        """One row in memory at a time, since a row may be an upload."""
+
+    @abstractmethod
+    def loading(self) -> AbstractContextManager[None]:
+        """Inside `changing_schema`: rows may come in any order, and are checked at the end."""
+
+    @abstractmethod
+    def write(self, table: Table, rows: Iterable[Row]) -> None: ...
+
+
+class _Sqlite(Engine):
+    def _tables(self) -> list[str]:
+        listed = _column(
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+        )
+        # Only SQLite 3.37 and later can say which are shadows, so they are known by their names.
+        virtual = _column("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage = 0")
+        suffixes = ("", "_config", "_content", "_data", "_docsize", "_idx")
+        derived = {name + suffix for name in virtual for suffix in suffixes}
+        return [name for name in listed if name not in derived]
+
+    def columns(self, table: str) -> list[str]:
+        return _column("SELECT name FROM pragma_table_xinfo(?) WHERE hidden = 0", table)
+
+    def snapshot(self) -> AbstractContextManager[object]:
+        transaction: AbstractContextManager[object] = db.atomic()
+        return transaction
+
+    def read(self, table: Table) -> Generator[Row, None, None]:
+        with closing(db.execute_sql(_select(table))) as cursor:
+            yield from cursor
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        yield
+        if orphan := db.execute_sql("PRAGMA foreign_key_check").fetchone():
+            raise Refusal(f"In the backup, a row of {orphan[0]} points at a missing {orphan[2]}.")
+
+    def write(self, table: Table, rows: Iterable[Row]) -> None:
+        slots = ", ".join("?" for _ in table.columns)
+        db.cursor().executemany(f"INSERT INTO {_target(table)} VALUES ({slots})", rows)
+
+
+class _Postgres(Engine):
+    def _tables(self) -> list[str]:
+        return _column("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+
+    def columns(self, table: str) -> list[str]:
+        return _column(
+            "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass"
+            " AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum",
+            _quoted(table),
+        )
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with db.atomic():
+            db.execute_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+
+    def read(self, table: Table) -> Generator[Row, None, None]:
+        yield from db.cursor().stream(_select(table))
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        # As pg_restore does. No order of tables would do, since two may point at each other.
+        keys = db.execute_sql(
+            "SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid) FROM pg_constraint"
+            " WHERE contype = 'f' AND connamespace = quote_ident(current_schema())::regnamespace"
+        ).fetchall()
+        for table, name, _ in keys:
+            db.execute_sql(f"ALTER TABLE {table} DROP CONSTRAINT {_quoted(name)}")
+        yield
+        for table, name, definition in keys:
+            db.execute_sql(f"ALTER TABLE {table} ADD CONSTRAINT {_quoted(name)} {definition}")
+
+    def write(self, table: Table, rows: Iterable[Row]) -> None:
+        with db.cursor().copy(f"COPY {_target(table)} FROM STDIN") as copy:
+            for row in rows:
+                # SQLite's text may hold a NUL, and PostgreSQL's may not.
+                copy.write_row([v.replace("\0", "\ufffd") if type(v) is str else v for v in row])
+        for column in table.columns:
+            self._continue_sequence(_quoted(table.name), column)
+        db.execute_sql(f"ANALYZE {_quoted(table.name)}")
+
+    def _continue_sequence(self, table: str, column: str) -> None:
+        if sequence := _column("SELECT pg_get_serial_sequence(%s, %s)", table, column)[0]:
+            following = f"coalesce(max({_quoted(column)}), 0) + 1"
+            db.execute_sql(f"SELECT setval(%s, {following}, false) FROM {table}", (sequence,))
+
+
+def engine() -> Engine:
+    return _Sqlite() if is_sqlite() else _Postgres()
+
+
+def _column(sql: str, *values: str) -> list[str]:
+    return [row[0] for row in db.execute_sql(sql, values)]
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _select(table: Table) -> str:
+    return f"SELECT {', '.join(map(_quoted, table.columns))} FROM {_quoted(table.name)}"
+
+
+def _target(table: Table) -> str:
+    return f"{_quoted(table.name)} ({', '.join(map(_quoted, table.columns))})"

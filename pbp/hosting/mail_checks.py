@@ -1,0 +1,130 @@
+"""The doctor's checks of mail, out and in."""
+
+import imaplib
+import ssl
+from collections.abc import Iterator
+from contextlib import closing
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid, parseaddr
+from urllib.parse import unquote, urlsplit
+
+from pbp import clock
+from pbp.hosting.findings import Finding, doubt, fault, fine
+from pbp.mail import polling
+from pbp.mail.carriers import Carrier, Undelivered
+from pbp.rules.lengths import HOUR, MINUTE, in_words
+from pbp.rules.words import counted
+from pbp.settings import Settings
+from pbp.store.schedule import Notice
+
+OVERDUE = HOUR + 5 * MINUTE
+"""A site run from cron may leave a notice this long."""
+
+
+def way_out(settings: Settings, send_to: str | None) -> Iterator[Finding]:
+    if not settings.smtp_url:
+        yield (fault if send_to else doubt)(
+            f"PBP_SMTP_URL is not set, so mail is kept in {settings.maildir} and not sent.",
+            "Set it to your provider's server, like smtps://user:password@smtp.example.org.",
+        )
+        return
+    if not (settings.mail_from or settings.reply_address):
+        yield doubt(
+            f"Mail is sent from {_sender(settings)}, which the server may refuse.",
+            "Set PBP_MAIL_FROM to an address of yours.",
+        )
+    try:
+        with closing(Carrier(settings)) as carrier:
+            carrier.connect()
+            if send_to:
+                carrier.carry(_test_mail(settings, send_to))
+    except Undelivered as failure:
+        yield fault(
+            f"Mail cannot be sent: {failure}",
+            "Check PBP_SMTP_URL's host, port and login, and that it may send as PBP_MAIL_FROM.",
+        )
+    else:
+        yield fine(
+            f"The server took a test mail for {send_to}. Look in spam too."
+            if send_to
+            else "The server answers. To send a test mail, add --send-to ADDRESS."
+        )
+
+
+def _sender(settings: Settings) -> str:
+    host = urlsplit(settings.base_url).hostname or ""
+    domain = host if any(map(str.isalpha, host)) and ":" not in host else "localhost"
+    return settings.mail_from or settings.reply_address or f"pbp@{domain}"
+
+
+def _test_mail(settings: Settings, to: str) -> EmailMessage:
+    message, sender = EmailMessage(), _sender(settings)
+    message["From"], message["To"], message["Subject"] = sender, to, "A test from pbp doctor"
+    message["Date"] = formatdate()
+    message["Message-ID"] = make_msgid(domain=parseaddr(sender)[1].partition("@")[2])
+    message["Auto-Submitted"] = "auto-generated"
+    message.set_content(
+        "pbp can send mail. In this one's Authentication-Results header, look for\n"
+        "spf=pass, dkim=pass and dmarc=pass.\n"
+    )
+    return message
+
+
+def way_in(settings: Settings) -> Iterator[Finding]:
+    if not settings.reply_address:
+        yield doubt(
+            "PBP_REPLY_ADDRESS is not set, so mail does not invite replies.",
+            "Set it, with PBP_IMAP_URL or delivery from your own mail server.",
+        )
+    if settings.imap_url:
+        yield _mailbox(settings.imap_url)
+    elif settings.reply_address:
+        yield doubt(
+            "No mailbox is polled, and delivery by pipe or LMTP cannot be checked from here.",
+            f"Set PBP_IMAP_URL, unless your mail server hands {settings.reply_address} to pbp.",
+        )
+
+
+def _mailbox(imap_url: str) -> Finding:
+    url = urlsplit(imap_url)
+    folder = unquote(url.path.strip("/")) or "INBOX"
+    try:
+        with polling._connection(imap_url) as imap:
+            if url.scheme == "imap+starttls":
+                imap.starttls(ssl.create_default_context())
+            imap.login(unquote(url.username or ""), unquote(url.password or ""))
+            status, _ = imap.select(f'"{folder}"', readonly=True)
+    except (OSError, imaplib.IMAP4.error, UnicodeError) as error:
+        # What could not be encoded may be the password.
+        cause = "its address is not ASCII" if isinstance(error, UnicodeError) else error
+        return fault(
+            f"The mailbox cannot be read: {cause}",
+            "Check PBP_IMAP_URL's host, port and login. Many providers need an app password.",
+        )
+    if status != "OK":
+        return fault(f"The mailbox has no folder {folder}.", "Correct the end of PBP_IMAP_URL.")
+    return fine(f"The mailbox's {folder} can be read.")
+
+
+def outbox() -> Iterator[Finding]:
+    now, newest_first = clock.now(), Notice.select().order_by(Notice.id.desc())
+    failing = newest_first.where(Notice.failure.is_null(False), Notice.due_at.is_null(False))
+    given_up = newest_first.where(Notice.due_at.is_null())
+    overdue = newest_first.where(Notice.due_at < now - OVERDUE)
+    if late := overdue.count():
+        yield fault(
+            f"{counted(late, 'notice')} fell due over {in_words(OVERDUE)} ago.",
+            "Start a worker, or read its log.",
+        )
+    if latest := failing.first():
+        yield doubt(
+            f"{counted(failing.count(), 'notice')} could not be sent yet: {latest.failure}",
+            "Mend that cause. Each is tried again for five days.",
+        )
+    if latest := given_up.first():
+        yield doubt(
+            f"{counted(given_up.count(), 'notice')} will not be tried again: {latest.failure}",
+            "If the address is wrong, its owner can change it on their account page.",
+        )
+    if not (late or failing.exists() or given_up.exists()):
+        yield fine(f"It holds {counted(Notice.select().count(), 'notice')}, and none has failed.")

@@ -1,0 +1,28 @@
+"""A progress bar, drawn only on a terminal."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from pbp.hosting.archive import Row
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[Iterable[Row]], Iterator[Row]]]:
+    """Gives a function that counts the rows that pass through it."""
+    with click.progressbar(
+        length=total,
+        label=label,
+        file=sys.stderr,
+        hidden=not sys.stderr.isatty(),
+        update_min_steps=max(1, total // 1000),
+    ) as bar:
+
+        def counting(rows: Iterable[Row]) -> Iterator[Row]:
+            for row in rows:
+                yield row
+                bar.update(1)
+
+        yield counting

@@ -1,0 +1,74 @@
+"""Making a site from a backup, in one transaction."""
+
+from pbp import clock
+from pbp.hosting.archive import Header, Reader
+from pbp.hosting.engines import Engine, engine
+from pbp.hosting.progress import progress
+from pbp.play.roll_log import retire_seal
+from pbp.rules.refusal import Refusal
+from pbp.store.migrating import (
+    applied_migrations,
+    apply_migrations,
+    changing_schema,
+    known_migrations,
+)
+from pbp.store.threads import Thread
+
+# A site fills these before anyone has an account.
+_HOUSEKEEPING = {"site_value", "link", "tally", "notice"}
+
+
+def restore(backup: Reader, header: Header) -> int:
+    """Returns how many threads were given a new seed."""
+    if unknown := [name for name in header.migrations if name not in known_migrations()]:
+        raise Refusal(f"This backup is from a newer pbp ({unknown[0]}). Upgrade pbp.")
+    if not header.migrations:
+        raise Refusal("This backup holds no site.")
+    target = engine()
+    with changing_schema():
+        _check_unused(target, header)
+        # Its rows fit the tables of its own day, and later migrations then carry them forward.
+        apply_migrations(up_to=header.migrations[-1])
+        _check_fit(target, header)
+        _load(target, backup, header)
+        apply_migrations()
+        return _seal_new_seeds()
+
+
+def _check_unused(target: Engine, header: Header) -> None:
+    applied = applied_migrations()
+    tables = set(target.tables()) - _HOUSEKEEPING
+    if any(map(target.count, tables)) if applied else target.tables():
+        raise Refusal(
+            "This database is in use, and a restore never overwrites one. "
+            "Name an empty PBP_DATA_DIR, or an empty database in PBP_DATABASE_URL."
+        )
+    if not set(applied) <= set(header.migrations):
+        raise Refusal(
+            "This database is unused, but was set up by a later pbp than the backup. "
+            "Restore into a new one, before running anything else on it."
+        )
+
+
+def _check_fit(target: Engine, header: Header) -> None:
+    made = target.tables()
+    for table in header.tables:
+        if table.name not in made or set(table.columns) != set(target.columns(table.name)):
+            raise Refusal(f"The backup's table {table.name} is not as its version of pbp made it.")
+
+
+def _load(target: Engine, backup: Reader, header: Header) -> None:
+    with target.loading(), progress("Restoring", header.rows) as counting:
+        for table in header.tables:
+            target.empty(table.name)
+        for table in header.tables:
+            target.write(table, counting(backup.rows(table)))
+        backup.check_end()
+
+
+def _seal_new_seeds() -> int:
+    """The old site may have gone on to use each seed, and so have shown it to the players."""
+    threads, now = list(Thread.select(Thread.id, Thread.seed, Thread.draws)), clock.now()
+    for thread in threads:
+        retire_seal(thread, now)
+    return len(threads)

@@ -1,0 +1,50 @@
+"""What the host can do to an account from the command line."""
+
+from collections.abc import Iterator
+
+from pbp.play import accounts, keys
+from pbp.play.fields import an_email
+from pbp.rules.refusal import Refusal
+from pbp.store.database import writing
+from pbp.store.people import Account, Link, Session
+
+
+def everyone() -> Iterator[Account]:
+    yield from Account.select().order_by(Account.email).iterator()
+
+
+def find(typed_email: str) -> Account:
+    email = an_email(typed_email)
+    if account := accounts.account_at(email):
+        return account
+    raise Refusal(f"No account has the address {email}. `pbp user list` shows them all.")
+
+
+def sign_in_link(account: Account) -> str:
+    """Using it proves the address, as a mailed one does: the host vouches for whoever gets it."""
+    with writing():
+        return keys.new_link("sign_in", email=account.email, account_id=account.id)
+
+
+def set_password(account: Account, password: str) -> None:
+    accounts.set_password(account, password, keep_session="")
+    # Someone who is locked out has usually used up their tries.
+    keys.forget_tries(f"password:{account.email}")
+
+
+def set_admin(account: Account, is_admin: bool) -> None:
+    with writing():
+        others = Account.select().where(Account.is_admin, Account.id != account.id)
+        if account.is_admin and not is_admin and not others.exists():
+            raise Refusal(f"{account.email} is the only admin. Make another one first.")
+        account.change(is_admin=is_admin)
+
+
+def sign_out(account: Account) -> None:
+    """Ends browsers' sessions, API tokens, calendar links, and links that are not yet used."""
+    is_theirs = (Link.account == account.id) | (
+        (Link.email == account.email) & (Link.kind == "sign_in")
+    )
+    with writing():
+        Session.delete().where(Session.account == account.id).execute()
+        Link.delete().where(is_theirs).execute()
