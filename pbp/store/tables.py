@@ -4,6 +4,7 @@ from pbp.store.channels import Announcement, Webhook
 from pbp.store.forum import Image, JoinRequest, Note, SearchText, SheetChange
 from pbp.store.mail import Alias, Received, ReplyKey, Sent
 from pbp.store.people import Account, Character, Game, Link, Member, Session, SiteValue, Tally
+from pbp.store.restores import RetiredSeal
 from pbp.store.schedule import Bookmark, Notice, Wait
 from pbp.store.threads import Appearance, Draw, Post, Receipt, Record, Revision, Thread
 
@@ -14,4 +15,5 @@ TABLES = [
     *(Alias, Sent, ReplyKey, Received),
     *(Webhook, Announcement),
     *(Image, Note, JoinRequest, SheetChange, SearchText),
+    RetiredSeal,
 ]
