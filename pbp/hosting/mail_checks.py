@@ -1,12 +1,10 @@
 """The doctor's checks of mail, out and in."""
 
-import imaplib
-import ssl
 from collections.abc import Iterator
 from contextlib import closing
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid, parseaddr
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from pbp import clock
 from pbp.hosting.findings import Finding, doubt, fault, fine
@@ -86,24 +84,14 @@ def way_in(settings: Settings) -> Iterator[Finding]:
 
 
 def _mailbox(imap_url: str) -> Finding:
-    url = urlsplit(imap_url)
-    folder = unquote(url.path.strip("/")) or "INBOX"
     try:
-        with polling._connection(imap_url) as imap:
-            if url.scheme == "imap+starttls":
-                imap.starttls(ssl.create_default_context())
-            imap.login(unquote(url.username or ""), unquote(url.password or ""))
-            status, _ = imap.select(f'"{folder}"', readonly=True)
-    except (OSError, imaplib.IMAP4.error, UnicodeError) as error:
-        # What could not be encoded may be the password.
-        cause = "its address is not ASCII" if isinstance(error, UnicodeError) else error
+        with polling.mailbox(imap_url, readonly=True) as (_, folder):
+            return fine(f"The mailbox's {folder} can be read.")
+    except polling.MailboxTrouble as trouble:
         return fault(
-            f"The mailbox cannot be read: {cause}",
-            "Check PBP_IMAP_URL's host, port and login. Many providers need an app password.",
+            str(trouble),
+            "Check its host, port, login and folder. Many providers need an app password.",
         )
-    if status != "OK":
-        return fault(f"The mailbox has no folder {folder}.", "Correct the end of PBP_IMAP_URL.")
-    return fine(f"The mailbox's {folder} can be read.")
 
 
 def outbox() -> Iterator[Finding]:

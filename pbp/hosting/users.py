@@ -21,9 +21,7 @@ def find(typed_email: str) -> Account:
 
 
 def sign_in_link(account: Account) -> str:
-    """Using it proves the address, as a mailed one does: the host vouches for whoever gets it."""
-    with writing():
-        return keys.new_link("sign_in", email=account.email, account_id=account.id)
+    return keys.new_link("sign_in", account_id=account.id)
 
 
 def set_password(account: Account, password: str) -> None:

@@ -4,6 +4,8 @@ import imaplib
 import logging
 import re
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import unquote, urlsplit
 
 import peewee
@@ -25,11 +27,27 @@ class MailboxTrouble(OSError):
 def poll_mailbox(settings: Settings) -> None:
     if not settings.imap_url:
         return
+    with mailbox(settings.imap_url) as (imap, folder):
+        _fetch_new(imap, folder, settings)
+
+
+@contextmanager
+def mailbox(imap_url: str, readonly: bool = False) -> Iterator[tuple[imaplib.IMAP4, str]]:
+    """Signed in, with the folder selected. Also gives the folder's name."""
+    url = urlsplit(imap_url)
+    folder = unquote(url.path.strip("/")) or "INBOX"
     try:
-        with _connection(settings.imap_url) as imap:
-            _fetch_new(imap, settings)
+        with _connection(imap_url) as imap:
+            if url.scheme == "imap+starttls":
+                imap.starttls(ssl.create_default_context())
+            imap.login(unquote(url.username or ""), unquote(url.password or ""))
+            if imap.select(f'"{folder}"', readonly)[0] != "OK":
+                raise imaplib.IMAP4.error(f"it has no folder {folder}")
+            yield imap, folder
     except (OSError, imaplib.IMAP4.error, UnicodeError) as error:
-        raise MailboxTrouble(f"The mailbox of PBP_IMAP_URL cannot be read: {error}") from None
+        # What could not be encoded may be the password.
+        cause = "its address is not ASCII" if isinstance(error, UnicodeError) else error
+        raise MailboxTrouble(f"The mailbox of PBP_IMAP_URL cannot be read: {cause}") from None
 
 
 def _connection(imap_url: str) -> imaplib.IMAP4:
@@ -42,14 +60,9 @@ def _connection(imap_url: str) -> imaplib.IMAP4:
     return imaplib.IMAP4(host, port, timeout=TIMEOUT)
 
 
-def _fetch_new(imap: imaplib.IMAP4, settings: Settings) -> None:
+def _fetch_new(imap: imaplib.IMAP4, folder: str, settings: Settings) -> None:
     """We keep our own place, so a host who reads the mailbox too makes us miss nothing."""
     url = urlsplit(settings.imap_url)
-    if url.scheme == "imap+starttls":
-        imap.starttls(ssl.create_default_context())
-    imap.login(unquote(url.username or ""), unquote(url.password or ""))
-    folder = unquote(url.path.strip("/")) or "INBOX"
-    _checked(imap.select(f'"{folder}"'))
     validity = imap.response("UIDVALIDITY")[1][0]
     newest = int(imap.response("UIDNEXT")[1][0] or 1) - 1
     place = "imap:" + digest_of(f"{url.hostname}/{url.username}/{folder}/{validity!r}")[:16]

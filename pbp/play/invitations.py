@@ -67,7 +67,7 @@ def arriving_as(link: Link, signed_in: Account | None) -> Account | None:
         return signed_in
     if link.kind == "invitation" and signed_in:
         return signed_in
-    return accounts.account_at(link.email)
+    return Account.find(link.account_id) or accounts.account_at(link.email)
 
 
 def follow(link: Link, signed_in: Account | None, newcomer: Newcomer) -> Arrival:

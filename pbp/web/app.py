@@ -12,6 +12,7 @@ from pbp.settings import Settings
 from pbp.store.database import db
 from pbp.web import (
     account,
+    admin,
     api,
     channels,
     characters,
@@ -62,7 +63,7 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_env.filters |= FILTERS
     app.jinja_env.globals["static"] = {file.name: _static_url(file) for file in STATIC.iterdir()}
     app.jinja_env.globals["new_secret"] = new_secret
-    people = (site, signing_in, account, mail, channels, desk)
+    people = (site, signing_in, account, mail, channels, desk, admin)
     play = (games, characters, forum, preparing, threads, reading, posts, composing)
     for module in (*people, *play, api):
         app.register_blueprint(module.routes)

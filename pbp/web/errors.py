@@ -5,6 +5,7 @@ from urllib.parse import quote, urlsplit
 
 import peewee
 from flask import Flask, Response, request
+from playhouse.pool import MaxConnectionsExceeded
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from pbp.play.keys import TooOften
@@ -36,12 +37,14 @@ _EXPLAINED = {
     500: "Something broke on the server. Go back, and what you wrote should still be there.",
 }
 UNAVAILABLE = "The database is not answering just now. Please try again in a minute."
+DISK_TROUBLE = "The server’s disk is full or failing. Tell the site’s host, and try again later."
 
 
 def handle_in(app: Flask) -> None:
     app.register_error_handler(Refusal, _refusal)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(peewee.OperationalError, _database_error)
+    for error in (peewee.OperationalError, peewee.InterfaceError, MaxConnectionsExceeded):
+        app.register_error_handler(error, _database_error)
 
 
 def status_of(refusal: Refusal) -> int:
@@ -86,9 +89,9 @@ def _http_error(error: HTTPException) -> Response:
     return response
 
 
-def _database_error(error: peewee.OperationalError) -> Response:
+def _database_error(error: Exception) -> Response:
     log.error("The database failed: %s", error)
-    return _answer(503, UNAVAILABLE)
+    return _answer(503, DISK_TROUBLE if "disk" in str(error).lower() else UNAVAILABLE)
 
 
 def _answer(status: int, message: str) -> Response:

@@ -15,6 +15,7 @@ from pbp.web import visitor
 _SAID = {
     "saved": "Saved.",
     "address": "A link to confirm that address is on its way to it.",
+    "retrying": "They are due now, and the worker will try them.",
     "nudged": "They will be reminded, as soon as their quiet hours allow.",
     "extended": "They have a day more.",
     "skipped": "Skipped. You can /undo it in the thread.",

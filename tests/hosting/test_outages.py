@@ -25,9 +25,9 @@ def let_the_outbox_empty(settings):
         eventually(lambda: not Notice.select().exists())
 
 
-def check_refused(server, person):
+def check_refused(server, person, cause):
     status, answer = server.post(person, "/whisper GM\nDuring. [[1d6]]", "during")
-    assert (status, "try again" in answer["error"]) == (503, True)
+    assert (status, cause in answer["error"]) == (503, True)
 
 
 def refusal_of_form(server, text):
@@ -56,7 +56,7 @@ def test_a_database_restart(settings, smtp, tmp_path):
             assert server.ready().post(mira, "Before. [[1d6]]")[0] == 201
             let_the_outbox_empty(settings)
             database.crash()
-            check_refused(server, mira)
+            check_refused(server, mira, "database is not answering")
             assert "My long post" in refusal_of_form(server, "My long post")
             eventually(lambda: "The database failed, and will be tried again" in server.log)
             assert "FAIL  database" in run("doctor", **variables(settings)).stdout
@@ -79,7 +79,7 @@ def test_a_full_disk_under_sqlite(settings, smtp, tmp_path):
         assert server.ready().post(mira, "Before. [[1d6]]")[0] == 201
         let_the_outbox_empty(settings)
         limit_files(server, 0)
-        check_refused(server, mira)
+        check_refused(server, mira, "disk is full")
         eventually(lambda: "disk" in server.log)
         assert "Before." in server.posts(gm)[-1]["text"]
         limit_files(server, resource.RLIM_INFINITY)

@@ -65,3 +65,11 @@ def test_signing_out_ends_sessions_tokens_and_links(site, user):
 def test_an_unknown_address_gets_one_line(site):
     refused = run("user", "link", MIRA, **variables(site.settings))
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
+
+
+def test_a_link_from_the_host_leaves_a_password_as_it_was(site, user):
+    gm, *_ = site.fight(DUEL)
+    ana, again = site.guest(gm, "Ana"), site.stranger()
+    site.stranger().get(user("link", ana.email).strip()).submit("csrf_token")
+    again.get("/sign-in").submit("password", email=ana.email, password="a long password")
+    assert is_signed_in(again)
