@@ -5,12 +5,13 @@ from peewee import ModelSelect, fn
 from pbp.play.seats import Visit
 from pbp.rules.declarations import MOST_CHARACTERS
 from pbp.rules.refusal import Refusal
-from pbp.rules.words import clean
+from pbp.rules.words import clean, one_line
 from pbp.store.database import writing
 from pbp.store.people import Member
 from pbp.store.prepared import first, prepared
 from pbp.store.schedule import Bookmark, bookmark_for, bookmarks_of
-from pbp.store.threads import Thread
+from pbp.store.threads import Thread, posts_between
+from pbp.writing.parts import read_parts, text_of
 
 
 def bookmark_in(at: Visit) -> Bookmark | None:
@@ -32,9 +33,15 @@ def save_draft(at: Visit, text: str, speaker: str, seen: int | None) -> None:
         raise Refusal("This is too long to keep as a draft.")
     with writing():
         bookmark = bookmark_for(at.thread.id, at.seat.person.id)
-        # A save that was overtaken by its own post must not bring the text back.
-        if seen is None or seen >= bookmark.draft_spent:
+        if seen is None or seen >= bookmark.draft_spent or not _is_posted(text, bookmark):
             bookmark.change(draft=clean(text), draft_speaker=clean(speaker)[:200])
+
+
+def _is_posted(text: str, bookmark: Bookmark) -> bool:
+    """A save that was overtaken by its own post must not bring the text back."""
+    post = first(posts_between(bookmark.thread_id, bookmark.draft_spent, bookmark.draft_spent))
+    words = one_line(clean(text))
+    return bool(post and words and one_line(text_of(read_parts(post.parts))).startswith(words))
 
 
 def spend_draft(at: Visit) -> None:

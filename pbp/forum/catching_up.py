@@ -9,6 +9,7 @@ from pbp.play.visibility import Shown, shown_between
 from pbp.rules.recap import recap
 from pbp.rules.words import shortened
 from pbp.writing.parts import EVENT
+from pbp.writing.prose import without_addresses
 from pbp.writing.spoilers import veiled
 
 MOST_POSTS = 200
@@ -52,7 +53,7 @@ def _happening(post: Shown) -> Happening:
     """Its moves if it made any, since those are what changed things. Otherwise its first words."""
     parts = post.veiled().parts
     moves = [part.text for part in parts if part.kind != EVENT and not part.is_prose]
-    gist = shortened(" ".join(moves) or post.veiled().text, 200)
+    gist = shortened(without_addresses(" ".join(moves) or post.veiled().text), 200)
     return Happening(
         post.number,
         post.byline or post.author,

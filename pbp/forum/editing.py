@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from pbp import clock
+from pbp.forum import images
 from pbp.play.indexing import index_again
 from pbp.play.seats import Forbidden, NotFound, Visit
 from pbp.play.submitting import locked
@@ -44,13 +45,15 @@ def edit(stale: Visit, number: int, text: str) -> None:
     with locked(stale) as at:
         post = _own_post(at, number)
         old = read_parts(post.parts)
-        if _fixed(draft.segments) != _fixed(read_post(text_of(old))):
+        rolled = [total for part in old if part.is_prose for total in part.totals]
+        rolls = [roll for each in draft.segments if not each.declares for roll in each.rolls]
+        if len(rolls) != len(rolled) or _fixed(draft.segments) != _fixed(read_post(text_of(old))):
             raise Refusal(
                 "An edit changes prose only, so leave each declaration and [[roll]] as it was. "
                 "To change a move, ask the GM to /undo it."
             )
         declared = iter([part for part in old if not part.is_prose])
-        totals = iter([total for part in old if part.is_prose for total in part.totals])
+        totals = iter(rolled)
         parts = []
         for segment, html in zip(draft.segments, draft.html, strict=True):
             if segment.declares:
@@ -71,12 +74,15 @@ def deletable(at: Visit, number: int) -> Post:
 
 
 def delete(stale: Visit, number: int) -> None:
-    """The author or a GM removes a post's prose, and its earlier versions with it."""
+    """The author or a GM removes a post's prose, and its earlier versions and images with it."""
     with locked(stale) as at:
         post = deletable(at, number)
         kept = [part for part in read_parts(post.parts) if not part.is_prose and part.kind != "ooc"]
+        revisions = Revision.select().where(Revision.post == post.id)
+        written = "\n".join([post.parts, *(each.prose for each in revisions)])
         Revision.delete().where(Revision.post == post.id).execute()
         post.change(parts=as_json(kept), deleted=True, edited_at=None)
+        images.remove_unused(at.seat.game, written)
         index_again(post)
 
 

@@ -1,17 +1,23 @@
 """Images: re-encoded, stripped of their metadata, and as private as their game."""
 
+import re
 import secrets
 import threading
 from io import BytesIO
+from pathlib import PurePosixPath
 from typing import IO
 
-from peewee import fn
+from peewee import Select, fn
 
 from pbp import clock
 from pbp.play.seats import NotFound, Seat, seat_in
 from pbp.rules.refusal import Refusal
 from pbp.store.database import writing
-from pbp.store.forum import Image
+from pbp.store.forum import Image, Note
+from pbp.store.people import Character, Game
+from pbp.store.schedule import Bookmark
+from pbp.store.threads import Post, Thread
+from pbp.writing.prose import IMAGE_PATH
 
 MOST_BYTES = 16 * 1024 * 1024
 MOST_PIXELS = 26_000_000
@@ -33,6 +39,22 @@ def add(seat: Seat, upload: IO[bytes], side: int = PICTURE) -> str:
             game=seat.game.id, name=name, size=len(content), created_at=clock.now(), content=content
         )
     return name
+
+
+def remove_unused(game: Game, text: str) -> None:
+    """Removes the images in `text` that nothing in the game shows any more."""
+    threads = Thread.select(Thread.id).where(Thread.game == game.id)
+    for path in set(re.findall(IMAGE_PATH, text)):
+        name = PurePosixPath(path).stem
+        holders: list[Select] = [
+            Post.select().where(Post.thread.in_(threads), Post.parts.contains(name)),
+            Bookmark.select().where(Bookmark.thread.in_(threads), Bookmark.draft.contains(name)),
+            Thread.select().where(Thread.game == game.id, Thread.scene.contains(name)),
+            Note.select().where(Note.game == game.id, Note.text.contains(name)),
+            Character.select().where(Character.game == game.id, Character.notes.contains(name)),
+        ]
+        if name not in game.portraits + game.about and not any(each.exists() for each in holders):
+            Image.delete().where(Image.game == game.id, Image.name == name).execute()
 
 
 def path_of(name: str) -> str:

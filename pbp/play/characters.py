@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pbp import clock
+from pbp.play.fields import skill_list
 from pbp.play.seats import Forbidden, NotFound, Seat
 from pbp.play.sheets import Sheet, items_of, knows_of, revealed_in, sheet_for
 from pbp.rules.ending import is_dead
@@ -99,6 +100,9 @@ def save(seat: Seat, sheet: Fighter, notes: str, character_id: int | None = None
         if not before and len(characters_of(seat.game.id)) >= MOST_IN_A_GAME:
             raise Refusal(f"A game has at most {MOST_IN_A_GAME} characters.")
         row = _keep(seat.game.id, replace(sheet, name=before.name) if before else sheet)
+        if before and before.npc and not sheet.npc:  # Its past is the GM's preparation.
+            SheetChange.delete().where(SheetChange.character == row.id).execute()
+            before = None
         changes = _differences(before, sheet) + ["Changed the notes."] * (notes != row.notes)
         if changes:
             SheetChange.add(
@@ -109,6 +113,12 @@ def save(seat: Seat, sheet: Fighter, notes: str, character_id: int | None = None
             )
         row.change(notes=notes, has_news=bool(row.has_news or (changes and not seat.is_gm)))
         return row.id
+
+
+def hand_over(game_id: int, old_seat: int, new_seat: int) -> None:
+    for row in characters_of(game_id):
+        if (sheet := _read_sheet(row.sheet)).player == old_seat:
+            row.change(sheet=as_json(replace(sheet, player=new_seat)))
 
 
 def set_portrait(seat: Seat, character_id: int, image: str) -> None:
@@ -151,6 +161,9 @@ def keep_up_with(thread: Thread, before: Scene, after: Scene) -> None:
         or _record(before.fight) == (record := _record(after.fight))
     ):
         return
+    if before.fight.status == "setup":  # Until now its skills were the GM's secret.
+        game = Game.get_by_id(thread.game_id)
+        game.change(skills=skill_list([*game.skills.splitlines(), *after.fight.setup.skills]))
     for fighter in after.fight.fighters if record else ():
         if name_key(fighter.name) not in _record(before.fight):
             _enrol(thread.game_id, fighter)

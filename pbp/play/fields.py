@@ -3,7 +3,9 @@
 from email_validator import EmailNotValidError, validate_email
 
 from pbp.rules.refusal import Refusal
-from pbp.rules.words import clean, one_line, quoted
+from pbp.rules.words import clean, fold, one_line, quoted
+
+MOST_SKILLS = 200
 
 
 def a_line(typed: str, what: str, most: int) -> str:
@@ -28,3 +30,10 @@ def an_email(typed: str) -> str:
     except EmailNotValidError as error:
         raise Refusal(f"{quoted(line)} is not an email address. {error}") from None
     return (found.ascii_email or found.normalized).lower()
+
+
+def skill_list(skills: list[str]) -> str:
+    unique = {fold(skill): a_line(skill, "A skill", 60) for skill in skills}
+    if len(unique) > MOST_SKILLS:
+        raise Refusal(f"A game lists at most {MOST_SKILLS} skills.")
+    return "\n".join(unique.values())

@@ -4,21 +4,19 @@ from msgspec.structs import replace
 
 from pbp import clock
 from pbp.notify.waits import takes_part, update_waits
-from pbp.play.fields import a_line
+from pbp.play.fields import a_line, skill_list
 from pbp.play.preferences import retime
 from pbp.play.seats import NotFound, Seat, Visit, clocks_visit, seat_in
 from pbp.play.submitting import submit_for_the_clock
 from pbp.rules.lengths import MINUTE
 from pbp.rules.refusal import Refusal
 from pbp.rules.setup import MOST_TEXT
-from pbp.rules.words import clean, fold
+from pbp.rules.words import clean
 from pbp.rules.zones import zone_named
 from pbp.store.database import writing
 from pbp.store.people import GM, ROLES, Account, Game, Link, Member, game_lock
 from pbp.store.threads import Thread
 from pbp.writing.parts import as_json
-
-MOST_SKILLS = 200
 
 
 def create(account: Account, title: str, about: str = "") -> Game:
@@ -45,13 +43,6 @@ def update(seat: Seat, title: str, about: str, skills: list[str], is_public: boo
         seat.game.change(
             title=title, about=_about(about), skills=skill_list(skills), is_public=is_public
         )
-
-
-def skill_list(skills: list[str]) -> str:
-    unique = {fold(skill): a_line(skill, "A skill", 60) for skill in skills}
-    if len(unique) > MOST_SKILLS:
-        raise Refusal(f"A game lists at most {MOST_SKILLS} skills.")
-    return "\n".join(unique.values())
 
 
 def a_role(typed: str) -> str:

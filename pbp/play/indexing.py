@@ -6,6 +6,7 @@ from pbp.rules.words import fold
 from pbp.store.forum import SearchText
 from pbp.store.threads import Post, Thread
 from pbp.writing.parts import Part, read_parts
+from pbp.writing.prose import without_addresses
 from pbp.writing.spoilers import veiled
 
 # Scripts that are written without spaces are indexed a character at a time.
@@ -22,7 +23,7 @@ def scope_of(game_id: int) -> str:
 
 
 def searchable(parts: list[Part]) -> str:
-    return "\n".join(veiled(part.text) for part in parts if not part.secret)
+    return "\n".join(without_addresses(veiled(part.text)) for part in parts if not part.secret)
 
 
 def index(thread: Thread, post: Post, parts: list[Part]) -> None:

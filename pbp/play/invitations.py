@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from email.utils import getaddresses
 
 from pbp.notify import outbox
-from pbp.play import accounts, addresses, keys
+from pbp.play import accounts, addresses, characters, keys
 from pbp.play.accounts import Newcomer
 from pbp.play.fields import a_name, an_email
 from pbp.play.games import a_role
@@ -16,7 +16,7 @@ from pbp.rules.words import clean
 from pbp.store.database import writing
 from pbp.store.people import Account, Link, Member, game_lock, members_of
 from pbp.store.schedule import Wait
-from pbp.store.threads import Thread
+from pbp.store.threads import Post, Thread
 
 MOST_MEMBERS = 200
 SPENT = "This link has been used, or has expired."
@@ -71,6 +71,8 @@ def arriving_as(link: Link, signed_in: Account | None) -> Account | None:
 
 
 def follow(link: Link, signed_in: Account | None, newcomer: Newcomer) -> Arrival:
+    # Being told that an address is taken must not be a way to list who has an account.
+    keys.count_try(f"follow:{link.id}:{link.digest}", most=10, within=DAY)
     member = Member.find(link.member_id)
     with game_lock(member.game_id) if member else writing():
         if not link.remove() or (link.kind == "admin" and accounts.has_accounts()):
@@ -116,6 +118,8 @@ def _take_seat(member: Member, account: Account) -> None:
             if not earlier.left_at:
                 raise Refusal(f"You are already in this game. This link is for {member.name}.")
             earlier.change(account=None)
+            characters.hand_over(member.game_id, earlier.id, member.id)
+            Post.update(author=member.id).where(Post.author == earlier.id).execute()
     member.change(account=account.id, name=account.name, mail_stopped=bool(account.mail_stopped))
     Link.delete().where(Link.member == member.id).execute()
     for wait in Wait.select().where(Wait.member == member.id):

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from pbp import clock
 from pbp.play.fields import a_line
-from pbp.play.games import skill_list
 from pbp.play.keys import digest_of
 from pbp.play.roll_log import new_seed
 from pbp.play.seats import NotFound, Seat, Visit, visit
@@ -33,7 +32,6 @@ def set_up_fight(seat: Seat, setup: Setup, once: str = "") -> Thread:
     """A fight that only the GMs see until one of them posts /begin."""
     seat.require_gm()
     with game_lock(seat.game.id):
-        _learn_skills(seat, setup)
         return _new_thread(seat, setup.title, "setup", scene_for(setup), once and f"{once}:{setup}")
 
 
@@ -42,7 +40,6 @@ def change_setup(stale: Visit, setup: Setup) -> None:
         at.seat.require_gm()
         if at.thread.status != "setup":
             raise Refusal("This fight has begun. Change it with /correct, /in and /out in a post.")
-        _learn_skills(at.seat, setup)
         prepared = scene_for(setup)
         scene = replace(at.scene, fight=prepared.fight, scripts=prepared.scripts)
         at.thread.change(title=setup.title, scene=as_json(scene))
@@ -98,7 +95,3 @@ def _new_thread(seat: Seat, title: str, status: str, scene: Scene, request: str)
         updated_at=clock.now(),
         scene=as_json(scene),
     )
-
-
-def _learn_skills(seat: Seat, setup: Setup) -> None:
-    seat.game.change(skills=skill_list([*seat.game.skills.splitlines(), *setup.skills]))

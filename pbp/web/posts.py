@@ -1,6 +1,7 @@
 """Writing, editing and deleting posts."""
 
 import re
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 from flask import Blueprint, Response, request
@@ -43,6 +44,9 @@ def write(thread_id: int) -> Response:
         return unsent_page(at, 400)
     except Refusal as refusal:
         at = my_visit(thread_id)
+        if not at.may_post:  # No box is left to save it from.
+            with suppress(Refusal):
+                bookmarks.save_draft(at, form["text"], form["as"], None)
         if isinstance(refusal, Stale):  # They are being shown what changed, so it is stale no more.
             form["seen"] = str(at.thread.version)
         return thread_page(at, status_of(refusal), form=form, error=str(refusal), new_since=seen)

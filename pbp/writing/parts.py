@@ -10,8 +10,10 @@ from markupsafe import Markup
 from pbp.rules.declarations import CODE, PROSE, Segment, read_post
 from pbp.rules.events import Narrated, Rolled, Told
 from pbp.rules.posting import Posting, Secret
+from pbp.rules.refusal import Refusal
 from pbp.rules.value import Value
 from pbp.rules.verbs import VERBS
+from pbp.writing import spoilers
 from pbp.writing.prose import ROLL_MARK, render_all, roll_mark
 from pbp.writing.templating import templates
 
@@ -56,7 +58,21 @@ class Draft:
 
 
 def draft_of(text: str) -> Draft:
-    return drafted(read_post(text))
+    segments = read_post(text)
+    _check_spoilers(segments)
+    return drafted(segments)
+
+
+def _check_spoilers(segments: list[Segment]) -> None:
+    """One that cannot be covered is refused, since showing it cannot be taken back."""
+    if spoilers.is_split([each.live for each in segments]):
+        raise Refusal(
+            "A spoiler cannot reach across a declaration or a code block. "
+            "Close it before that, and open another afterwards."
+        )
+    for each in segments:
+        if not _is_writing(each) and spoilers.veiled(each.live) != each.live:
+            raise Refusal(f"A spoiler cannot be hidden in /{each.verb}. Put it on its own line.")
 
 
 def drafted(segments: list[Segment]) -> Draft:

@@ -29,6 +29,11 @@ _MOST_NESTING = 48
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _NEEDS_MARKDOWN = re.compile(r"[][*_`<\\~&@]|https?://|^[-+>#= \t0-9]", re.M)
 _LIST_AFTER_TEXT = re.compile(r"^(?![ \t]|[-+*] |[0-9]+\. )(.+)\n(?=(?:[-+*]|1\.) \S)", re.M)
+_LIST_ITEM = re.compile(r"^[ \t]*+(?:[-+*]|[0-9]++\.)[ \t]", re.M)
+_INDENT = re.compile(r"^(?: {2}|\t)[ \t]*+(?=[^\s>#])", re.M)
+_INDENT_MARK = "\ufdd4"
+_FACE = re.compile(r"^>(?=[._]<|:[()])", re.M)
+_LINK = re.compile(r"(!?)\[([^][\n]{0,500}+)\]\((?:/|https?:)[^\s()]{1,500}+\)")
 
 
 def roll_mark(place: int) -> str:
@@ -38,18 +43,25 @@ def roll_mark(place: int) -> str:
 def render_all(texts: list[str]) -> list[str]:
     """The HTML of each piece of one post."""
     left, rendered = BUDGET, []
-    for text in map(spoilers.marked, texts):
+    for typed in map(spoilers.marked, texts):
+        # Markdown drops an indent, except that under a list it means something.
+        text = typed if _LIST_ITEM.search(typed) else _INDENT.sub(_INDENT_MARK, typed)
         work = _work(text) if _NEEDS_MARKDOWN.search(text) else None
         if work is None or work > left:
             rendered.append(_plain(text))
         else:
             left -= work
             rendered.append(_markdown(text))
-    return rendered
+    return [html.replace(_INDENT_MARK, "\u2003\u2003") for html in rendered]
 
 
 def render(text: str) -> str:
     return render_all([text])[0]
+
+
+def without_addresses(text: str) -> str:
+    """For an excerpt: a link becomes its words, and an image is only named."""
+    return _LINK.sub(lambda link: "(image)" if link[1] else link[2], text)
 
 
 def _work(text: str) -> int:
@@ -111,6 +123,11 @@ _OUR_OWN = {
     ("spoiler", 200): (
         f"{spoilers.OPEN}([^{spoilers.CLOSE}]*+){spoilers.CLOSE}",
         lambda m: _element(spoilers.TAG, m[1], {"class": "spoiler", "tabindex": "0"}),
+    ),
+    # A shrug, a product and an [action](with an aside) only look like mark-up.
+    ("as_typed", 185): (
+        r"¯\\_\(ツ\)_/¯|(?<=[0-9])\*(?=[0-9])|\]\((?=[\w ,'’!?-]{0,200}+\))",
+        lambda m: _element("span", AtomicString(m[0]), {}),
     ),
     ("image", 165): (
         rf"!\[([^][\n\x02]{{0,500}}+)\]\(({IMAGE_PATH})\)",
@@ -174,7 +191,7 @@ def _markdown(text: str) -> str:
         markdown = _idle.get_nowait()
     except Empty:
         markdown = _new_markdown()
-    html = markdown.reset().convert(_LIST_AFTER_TEXT.sub(r"\1\n\n", text))
+    html = markdown.reset().convert(_FACE.sub(r"\\>", _LIST_AFTER_TEXT.sub(r"\1\n\n", text)))
     _idle.put(markdown)
     # A post's headings rank below the page's own.
     return _CLEANER.clean(

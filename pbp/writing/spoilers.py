@@ -33,3 +33,10 @@ def veiled_excerpt(text: str) -> str:
 
 def veiled_html(html: str) -> str:
     return _IN_HTML.sub(VEIL, html)
+
+
+def is_split(pieces: list[str]) -> bool:
+    """Whether a spoiler opens in one of these and closes in another."""
+    left = [veiled(piece).lower() for piece in pieces]
+    is_closed_later = any("[/spoiler]" in each for each in left[1:])
+    return is_closed_later or sum("||" in each for each in left) > 1

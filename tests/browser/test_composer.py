@@ -76,9 +76,13 @@ def test_a_new_post_arrives_and_my_text_stays_and_follows_me(demo, browser_of):
     expect(ruel.locator("#text")).to_have_value("He waits, half a sentence")
     expect(ruel.locator("#text")).to_be_focused()
     expect(ruel.locator("#kept")).to_have_text("Draft saved")
-    expect(seated(browser_of, demo, "Ruel").locator("#text")).to_have_value(
-        "He waits, half a sentence"
-    )
+    phone = seated(browser_of, demo, "Ruel")
+    expect(phone.locator("#text")).to_have_value("He waits, half a sentence")
+    phone.locator("#text").fill("He waits no longer")
+    expect(phone.locator("#kept")).to_have_text("Draft saved")
+    ruel.locator("#text").blur()
+    ruel.locator("#text").focus()
+    expect(ruel.locator("#text")).to_have_value("He waits no longer")
 
 
 def test_images_spoilers_quotes_and_reactions(demo, browser_of, look, tmp_path):
@@ -111,6 +115,7 @@ def test_images_spoilers_quotes_and_reactions(demo, browser_of, look, tmp_path):
         "note": "/games/1/notes/new",
         "game-gm": "/games/1",
         "public": "/games",
+        "admin": "/admin",
     }
     for name, path in paths.items():
         page.goto(demo["url"] + path)

@@ -316,3 +316,78 @@ def test_a_game_can_be_run_by_the_api_alone(site):
         ({"Lore": 2}, 3),
         ({}, 3),
     ]
+
+
+def test_a_draft_from_a_page_left_open_is_kept_after_a_post_from_elsewhere(site):
+    _, mira, _ = site.fight(DUEL)
+    laptop = mira.get("/threads/1")
+    mira.write("From the phone.")
+    laptop.submit("Preview", text="A longer thought")
+    assert mira.api("/threads/1/draft").json["text"] == "A longer thought"
+
+
+def test_a_post_to_a_thread_that_was_just_locked_is_kept(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.get("/games/1/threads/new").submit("title", title="Camp", text="Night falls.")
+    page = mira.get("/threads/2")
+    gm.get("/threads/2").submit("locked", locked="on")
+    assert "An hour of writing" in page.submit("text", text="An hour of writing").text
+    assert "An hour of writing" in mira.get("/threads/2").text
+
+
+def test_the_skills_of_a_fight_reach_the_game_when_it_begins(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.api("/games/1/fights", {"toml": 'skills = ["Necromancy"]' + DUEL})
+    assert "Necromancy" not in mira.api("/games/1").text
+    gm.post("/begin", thread=2)
+    assert "Necromancy" in mira.api("/games/1").text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[spoiler]one\n/roll d6\ntwo[/spoiler]",
+        "||one\n```\ncode\n```\ntwo||",
+        "/roll d6 ||poison||",
+    ],
+)
+def test_a_spoiler_that_cannot_be_covered_is_refused(site, text):
+    _, mira, _ = site.fight(DUEL)
+    assert "A spoiler cannot" in mira.write(text).problem
+
+
+def test_an_edit_cannot_wake_a_roll_that_was_never_made(site):
+    _, mira, _ = site.fight(DUEL)
+    mira.post("/roll d6 it`s\nthen [[1d6]] and it`s done")
+    assert "prose only" in mira.get("/threads/1/posts/2/edit").submit("text").problem
+
+
+def test_an_image_goes_with_the_last_post_that_shows_it(site):
+    gm, mira, _ = site.fight(DUEL)
+    mira.get("/threads/1").submit("Add the image", text="Map", image=photograph()).submit("text")
+    mira.post(mira.posts()[-1]["text"])
+    path = mira.get("/threads/1").soup.select_one(".prose img")["src"]
+    assert "Map (image)" in mira.get("/search?q=map").text
+    for number, status in ((2, 200), (3, 404)):
+        gm.api(f"/threads/1/posts/{number}", method="DELETE")
+        assert mira.client.get(path).status_code == status
+
+
+def test_someone_who_is_let_back_in_has_their_characters_and_posts(site):
+    gm, mira, *_ = site.fight(WHEEL)
+    mira.post("Goodbye.")
+    mira.get("/games/1").submit("Leave A game to try")
+    link = gm.get("/games/1/people").submit("people", people="Mira").soup.select_one("[readonly]")
+    mira.get(link["value"]).submit("csrf_token")
+    assert mira.get("/games/1/characters/1/edit").status == 200
+    assert mira.get("/threads/1/posts/2/edit").status == 200
+
+
+def test_an_npc_that_is_given_to_a_player_comes_without_its_history(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.api("/games/1/characters", {"name": "Lich", "npc": True})
+    for weaknesses, player in ((["PLANTED"], None), ([], None), ([], 2)):
+        sheet = {"name": "Lich", "npc": not player, "player": player, "weaknesses": weaknesses}
+        assert gm.api("/games/1/characters/3", sheet, "PUT").status_code < 300
+    page = mira.get("/games/1/characters/3")
+    assert (page.status, "PLANTED" in page.source) == (200, False)

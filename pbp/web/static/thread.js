@@ -94,16 +94,38 @@ whenever("click", "[data-quote]", async (link, click) => {
 
 let saving = null;
 let saves = 0;
+// The text as the server has it. A refused post or a quotation may not be there yet.
+let stored = byId("refusal") || location.search.includes("quote=") ? null : text?.value;
 
 async function save(keepalive = false) {
   clearTimeout(saving);
   saving = null;
   const mine = ++saves;
+  const sent = text.value;
   const body = new URLSearchParams([...new FormData(form)].filter(([name]) => name !== "image"));
   const html = await fetched(`${form.dataset.thread}/draft?quietly`, { method: "POST", body, keepalive });
   if (mine !== saves) return;
   byId("kept").textContent = html === null ? "Draft not saved" : text.value ? "Draft saved" : "";
-  if (html !== null) byId("preview").innerHTML = html;
+  if (html === null) return;
+  stored = sent;
+  byId("preview").innerHTML = html;
+}
+
+// Takes up what was written on another device, unless something newer has been typed here.
+async function followDraft() {
+  const before = text.value;
+  if (document.hidden || before !== stored) return;
+  const fresh = parsed((await fetched(form.dataset.thread)) ?? "").getElementById("text");
+  if (!fresh || text.value !== before || fresh.value === before) return;
+  stored = text.value = fresh.value;
+  byId("preview").replaceChildren();
+  showChance();
+}
+
+function addImage(input) {
+  if (input.files[0]?.size <= 16 * 1024 * 1024) return form.requestSubmit(byId("add-image"));
+  input.value = "";
+  byId("kept").textContent = "An image is at most 16 MB.";
 }
 
 if (form) {
@@ -116,7 +138,9 @@ if (form) {
   form.addEventListener("change", saveSoon);
   form.addEventListener("submit", () => clearTimeout(saving) ?? (saving = null));
   document.addEventListener("visibilitychange", () => document.hidden && saving && save(text.value.length < 6000));
-  whenever("change", "[name=image]", () => form.requestSubmit(byId("add-image")));
+  whenever("change", "[name=image]", addImage);
+  document.addEventListener("visibilitychange", followDraft);
+  text.addEventListener("focus", followDraft);
   whenever("click", "#show-preview", (_, click) => click.preventDefault() ?? save());
   text.addEventListener("keydown", (key) => key.key === "Enter" && (key.ctrlKey || key.metaKey) && form.requestSubmit());
   showChance();
