@@ -11,7 +11,10 @@ from pbp.store.tables import TABLES
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(site):
-    assert not diff_models(db.obj, TABLES)
+    diff = diff_models(db.obj, TABLES)
+    # No model can describe the full-text index.
+    diff.drop_indexes[:] = [each for each in diff.drop_indexes if each.name != "search_index"]
+    assert not diff
     assert migrate() == []
 
 

@@ -1,0 +1,72 @@
+"""What each release stored opens, whole, in this one."""
+
+import gzip
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from reading import THREADS, read_by
+from support.servers import opened, verify
+from support.site import Site, Visitor
+
+from pbp.hosting.archive import Reader
+from pbp.hosting.backing_up import back_up
+from pbp.hosting.restoring import restore
+from pbp.settings import Settings
+from pbp.store.migrating import migrate
+
+RELEASES = sorted(Path(__file__).parent.glob("*.json"))
+
+
+def still_holds(now, then):
+    """A later release may add fields, and may not lose or change any."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            still_holds(now[key], value)
+    elif isinstance(then, list):
+        for each, was in zip(now, then, strict=True):
+            still_holds(each, was)
+    else:
+        assert now == then
+
+
+@pytest.fixture(params=RELEASES, ids=lambda file: file.stem)
+def release(request, tmp_path, noon):
+    stored = gzip.decompress(request.param.with_suffix(".sqlite3.gz").read_bytes())
+    (tmp_path / "pbp.sqlite3").write_bytes(stored)
+    return Settings(tmp_path, base_url="http://localhost"), json.loads(request.param.read_text())
+
+
+def check_play_goes_on(site, tokens, folder):
+    gm, kiko = (Visitor(site, token=tokens[name]) for name in ("GM", "Kiko"))
+    kiko.post("/guard", thread=3)
+    assert gm.draws(3)
+    gm.post("/undo", thread=2)
+    assert gm.fight(2)["status"] == "running"
+    for thread in THREADS:
+        assert verify(gm.api(f"/threads/{thread}/rolls").json, folder).returncode == 0
+
+
+def test_it_opens_in_place(release, tmp_path):
+    settings, stored = release
+    with opened(settings):
+        migrate()
+        site = Site(settings, None)
+        still_holds(read_by(site, stored["tokens"]), stored["read"])
+        check_play_goes_on(site, stored["tokens"], tmp_path)
+
+
+def test_its_backup_is_restored_on_this_engine(release, database_url, tmp_path):
+    (settings, stored), file = release, tmp_path / "site.pbp"
+    with opened(settings):
+        back_up(file)
+    moved = Settings(tmp_path / "moved", database_url, "http://localhost")
+    with opened(moved), closing(Reader(file)) as reader:
+        restore(reader, reader.header())
+        site = Site(moved, None)
+        for name, read in read_by(site, stored["tokens"]).items():
+            for path, then in stored["read"][name].items():
+                if path.endswith(("/posts", "/notes", "/characters", "heron")):  # Seals change.
+                    still_holds(read[path], then)
+        check_play_goes_on(site, stored["tokens"], tmp_path)
