@@ -123,8 +123,7 @@ def set_password(account: Account, password: str, keep_session: str) -> None:
     password_hash = _hashed(password)
     with writing():
         account.change(password_hash=password_hash)
-        others = (Session.kind == "browser") & (Session.digest != keys.digest_of(keep_session))
-        Session.delete().where((Session.account == account.id) & others).execute()
+        keys.close_other_sessions(account, keep_session)
 
 
 def _hashed(password: str) -> str:

@@ -10,7 +10,7 @@ from pbp.play.accounts import Newcomer
 from pbp.play.fields import a_name, an_email
 from pbp.play.games import a_role
 from pbp.play.seats import Forbidden, NotFound, Seat
-from pbp.rules.lengths import DAY
+from pbp.rules.lengths import DAY, HOUR
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import clean
 from pbp.store.database import writing
@@ -19,6 +19,7 @@ from pbp.store.schedule import Wait
 from pbp.store.threads import Post, Thread
 
 MOST_MEMBERS = 200
+_TRIES = 10
 SPENT = "This link has been used, or has expired."
 
 
@@ -52,6 +53,17 @@ def link_to_hand_over(seat: Seat, member_id: int) -> str:
     return keys.new_link("invitation", member_id=member_id)
 
 
+def mail_to(link: Link, typed_email: str) -> str:
+    """Whoever was passed a link gets it by mail, and so never hears if an address is in use."""
+    email, member = an_email(typed_email), Member.get_by_id(link.member_id)
+    keys.count_try(f"follow:{link.digest}", most=_TRIES, within=DAY)
+    keys.count_try(f"link:{email}", most=5, within=HOUR)
+    with game_lock(member.game_id):
+        member.change(invited_email=email)
+        outbox.send_invitation(member, "")
+    return email
+
+
 @dataclass(frozen=True)
 class Arrival:
     account: Account
@@ -71,8 +83,8 @@ def arriving_as(link: Link, signed_in: Account | None) -> Account | None:
 
 
 def follow(link: Link, signed_in: Account | None, newcomer: Newcomer) -> Arrival:
-    # Being told that an address is taken must not be a way to list who has an account.
-    keys.count_try(f"follow:{link.id}:{link.digest}", most=10, within=DAY)
+    # A site without mail has to say that an address is taken, but need not say it often.
+    keys.count_try(f"follow:{link.digest}", most=_TRIES, within=DAY)
     member = Member.find(link.member_id)
     with game_lock(member.game_id) if member else writing():
         if not link.remove() or (link.kind == "admin" and accounts.has_accounts()):

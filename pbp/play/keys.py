@@ -77,6 +77,12 @@ def close_session(secret: str) -> None:
         Session.delete().where(Session.digest == digest_of(secret)).execute()
 
 
+def close_other_sessions(account: Account, keep: str) -> None:
+    others = (Session.kind == "browser") & (Session.digest != digest_of(keep))
+    with writing():
+        Session.delete().where((Session.account == account.id) & others).execute()
+
+
 def api_tokens(account: Account) -> list[Session]:
     mine = (Session.account == account.id) & (Session.kind == "api")
     return list(Session.select().where(mine).order_by(Session.id))

@@ -50,6 +50,12 @@ def set_password() -> Response:
     return go_to("/account?said=password")
 
 
+@routes.post("/sign-out-others")
+def sign_out_others() -> Response:
+    keys.close_other_sessions(visitor.signed_in(), keep=g.secret)
+    return go_to("/account?said=signed-out")
+
+
 @routes.post("/deletion")
 def delete() -> Response:
     account = visitor.signed_in()

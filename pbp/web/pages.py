@@ -19,6 +19,7 @@ _SAID = {
     "nudged": "They will be reminded, as soon as their quiet hours allow.",
     "extended": "They have a day more.",
     "skipped": "Skipped. You can /undo it in the thread.",
+    "signed-out": "Your other browsers are signed out.",
     "deleted": "Your account has been deleted.",
     "password": "Your password is set, and your other browsers are signed out.",
     "proved": (

@@ -76,6 +76,9 @@ def follow_link(secret: str) -> Response:
         return _spent()
     newcomer = Newcomer(field("name"), field("email"), field("password"), field("timezone"))
     try:
+        if _needs_an_address(link):
+            sent_to = invitations.mail_to(link, field("email"))
+            return page("account/link.html", sent_to=sent_to, **_about(link))
         arrival = invitations.follow(link, visitor.account(), newcomer)
     except Refusal as refusal:
         return refused("account/link.html", refusal, **_about(link))
@@ -84,12 +87,18 @@ def follow_link(secret: str) -> Response:
     return go_to("/account?said=proved" if arrival.lost_password else arrival.leads_to)
 
 
+def _needs_an_address(link: Link) -> bool:
+    is_passed_on = link.kind == "invitation" and not link.email
+    return is_passed_on and not visitor.account() and bool(visitor.settings().smtp_url)
+
+
 def _about(link: Link) -> dict[str, Any]:
     member = Member.find(link.member_id)
     return {
         "link": link,
         "path": request.path,
         "member": member,
+        "needs_an_address": _needs_an_address(link),
         "game": Game.find(member.game_id) if member else None,
         "account": invitations.arriving_as(link, visitor.account()),
     }

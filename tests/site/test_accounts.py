@@ -1,5 +1,7 @@
 """Getting in: the first run, invitations, links and passwords."""
 
+from dataclasses import replace
+
 import pytest
 from support.site import DUEL
 from support.smtp import link_in, text_of
@@ -142,8 +144,27 @@ def test_an_account_made_in_someone_elses_address_is_lost_when_they_arrive(site)
     )
 
 
-def test_a_link_passed_on_by_a_gm_opens_nobodys_account(site):
+def test_a_link_passed_on_by_a_gm_tells_nobody_who_has_an_account(site):
     gm, mira, _ = site.fight(DUEL)
+    link = invite(gm, "Ana").soup.select_one("[readonly]")["value"]
+    ana, form = site.stranger("ana@example.test"), site.stranger().get(link)
+    known, unknown = (form.submit("email", email=each.email) for each in (mira, ana))
+    assert known.text.replace(mira.email, ana.email) == unknown.text
+    assert ana.get(link_in(ana.mail()[0])).submit("name").path == "/games/1"
+    assert site.stranger().get(link).status == 410
+
+
+def test_a_person_signs_out_their_other_browsers(site):
+    _, mira, _ = site.fight(DUEL)
+    lost_phone = site.stranger(mira.email)
+    lost_phone.sign_in_by_link()
+    mira.get("/account").submit("Sign out my other browsers")
+    assert (lost_phone.get("/").path, mira.get("/").path) == ("/sign-in", "/")
+
+
+def test_without_mail_a_link_passed_on_by_a_gm_opens_nobodys_account(site):
+    gm, mira, _ = site.fight(DUEL)
+    site.app.config["PBP"] = replace(site.settings, smtp_url="")
     gm.get("/games/new").submit("title", title="A trap")
     page = gm.get("/games/2/people").submit("people", people=mira.email)
     visitor = site.stranger()

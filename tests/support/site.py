@@ -183,10 +183,12 @@ class Site:
         return people
 
     def guest(self, gm, name, role="player", game=1):
-        """Someone who has joined by a link that the GM passed on."""
+        """Someone who joined by a link that the GM passed on, while the site sent no mail."""
         page = gm.get(f"/games/{game}/people").submit("people", people=name, role=role)
         guest = Visitor(self, re.sub(r"\W", "", name.lower()) + "@example.test")
         link = urlsplit(page.soup.select_one("[readonly]")["value"]).path
+        self.app.config["PBP"] = replace(self.settings, smtp_url="")
         guest.get(link).submit("email", email=guest.email, password="a long password")
+        self.app.config["PBP"] = self.settings
         guest.make_token()
         return guest
