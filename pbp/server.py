@@ -20,8 +20,8 @@ from granian.log import LogLevels
 from pbp.rules.refusal import Refusal
 from pbp.settings import Settings, log_to_stderr
 
-# With few threads, a handful of half-sent posts would stall a worker. They start only as needed.
-THREADS = 64
+# A half-sent post holds a thread, and Granian has no time limit for a body. They start as needed.
+THREADS = 512
 
 
 class Listener:
@@ -83,6 +83,7 @@ def serve(
         http=HTTPModes.http1,
         workers=workers,
         blocking_threads=THREADS,
+        backpressure=THREADS,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
@@ -112,6 +113,7 @@ def _when_ready(listener: Listener, on_ready: Callable[[], None]) -> None:
 def _load_app(settings: Settings) -> Any:
     from pbp.store.database import open_database
     from pbp.web.app import create_app
+    from pbp.web.turns import taking_turns
 
     log_to_stderr()
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -119,7 +121,7 @@ def _load_app(settings: Settings) -> Any:
     app = create_app(settings)
     # Granian's threads can abort noisily if Python is torn down round them. Nothing is unsaved.
     atexit.register(os._exit, 0)
-    return app
+    return taking_turns(app)
 
 
 def _end_with_parent() -> None:

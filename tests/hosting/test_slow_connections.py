@@ -1,0 +1,62 @@
+"""Connections that never finish their requests do not keep anyone else waiting."""
+
+import socket
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
+
+import pytest
+from support.servers import Server, begin
+from support.site import DUEL
+
+FORM = "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 1000\r\n\r\ntext="
+UNFINISHED = {
+    "idle": "",
+    "headers": "GET / HTTP/1.1\r\nHost: localhost\r\nAccept: te",
+    # The cookie is looked up before the form is read, which takes a connection to the database.
+    "form": f"POST /threads/1/posts HTTP/1.1\r\nHost: localhost\r\nCookie: pbp=x\r\n{FORM}",
+    "json": (
+        "POST /api/v1/threads/1/posts HTTP/1.1\r\nHost: localhost\r\n"
+        'Authorization: Bearer TOKEN\r\nContent-Length: 1000\r\n\r\n{"text": "'
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", UNFINISHED)
+def test_a_post_is_answered_beside_unfinished_requests(settings, kind):
+    gm, mira, ruel = begin(settings, DUEL)
+    with Server(settings) as server, ExitStack() as held:
+        address = urlsplit(server.ready().url)
+        for _ in range(300):
+            connection = socket.create_connection((address.hostname, address.port), 30)
+            held.enter_context(connection)
+            connection.sendall(UNFINISHED[kind].replace("TOKEN", ruel["token"]).encode())
+        assert server.post(mira, "Still here.")[0] == 201
+        held.close()
+        assert [post["text"] for post in server.posts(gm)[1:]] == ["Still here."]
+        assert "Traceback" not in server.log
+
+
+def test_a_body_that_comes_in_pieces_is_read_whole(settings):
+    gm, mira, _ = begin(settings, DUEL)
+    pieces = [b'{"text": "One, ', b'two."', b" " * 1_000_000, b"}"]
+    with Server(settings) as server:
+        headers = {"Authorization": f"Bearer {mira['token']}"}
+        headers["Content-Length"] = str(sum(map(len, pieces)))
+        url = f"{server.ready().url}/api/v1/threads/1/posts"
+        urlopen(Request(url, iter(pieces), headers), None, 60).close()
+        assert server.posts(gm)[-1]["text"] == "One, two."
+
+
+def test_a_body_that_is_cut_short_is_not_posted(settings):
+    gm, mira, _ = begin(settings, DUEL)
+    with Server(settings) as server:
+        address = urlsplit(server.ready().url)
+        with socket.create_connection((address.hostname, address.port), 30) as connection:
+            # What has come is valid by itself, as half of a form would be.
+            start = UNFINISHED["json"].replace("TOKEN", mira["token"])
+            connection.sendall(f'{start}Half"}}'.encode())
+            connection.shutdown(socket.SHUT_WR)
+            assert connection.recv(100).startswith(b"HTTP/1.1 400")
+        assert server.post(mira, "Whole.")[0] == 201
+        assert [post["text"] for post in server.posts(gm)[1:]] == ["Whole."]
