@@ -1,5 +1,6 @@
 """The connection to SQLite or PostgreSQL, and the one way to write."""
 
+import os
 import sqlite3
 import sys
 import threading
@@ -87,8 +88,24 @@ def writing() -> Iterator[None]:
         with _atomic():
             yield
     else:
-        with _one_writer, _atomic("IMMEDIATE"):
+        with _one_writer, _among_processes(), _atomic("IMMEDIATE"):
             yield
+
+
+@contextmanager
+def _among_processes() -> Iterator[None]:
+    """A queue, by a lock on the file's folder. SQLite's own waits by sleeping for milliseconds."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    folder = os.open(Path(db.obj.database).parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
 
 
 @contextmanager
