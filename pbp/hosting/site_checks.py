@@ -90,7 +90,8 @@ def _sqlite(settings: Settings) -> Iterator[Finding]:
     elif not os.access(file, os.W_OK):
         yield fault(f"This user cannot write to {file}.", "Give it to the user that runs pbp.")
     else:
-        yield fine(f"SQLite, {file.stat().st_size / MEGABYTE:,.1f} MB, sound and up to date.")
+        size = db.obj.pragma("page_count") * db.obj.pragma("page_size")
+        yield fine(f"SQLite, {size / MEGABYTE:,.1f} MB, sound and up to date.")
     if _is_open_to_all(file) and _is_open_to_all(file.parent):
         yield doubt(f"Any user can read the next dice in {file}.", f"Run `chmod 600 {file}`.")
 
