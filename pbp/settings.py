@@ -47,6 +47,11 @@ class Settings:
     def maildir(self) -> Path:
         return self.data_dir / "mail"
 
+    def sender(self, site_url: str) -> str:
+        host = urlsplit(site_url).hostname or ""
+        domain = host if any(map(str.isalpha, host)) and ":" not in host else "localhost"
+        return self.mail_from or self.reply_address or f"pbp@{domain}"
+
 
 def read_settings(default_data_dir: Path | None = None) -> Settings:
     """The environment wins over the file, which is PBP_SETTINGS or pbp.env in the data folder."""

@@ -31,16 +31,17 @@ def save_draft(at: Visit, text: str, speaker: str, seen: int | None) -> None:
     at.seat.require_player()
     if len(text) > 2 * MOST_CHARACTERS:
         raise Refusal("This is too long to keep as a draft.")
+    text = clean(text)
     with writing():
         bookmark = bookmark_for(at.thread.id, at.seat.person.id)
         if seen is None or seen >= bookmark.draft_spent or not _is_posted(text, bookmark):
-            bookmark.change(draft=clean(text), draft_speaker=clean(speaker)[:200])
+            bookmark.change(draft=text, draft_speaker=clean(speaker)[:200])
 
 
 def _is_posted(text: str, bookmark: Bookmark) -> bool:
     """A save that was overtaken by its own post must not bring the text back."""
     post = first(posts_between(bookmark.thread_id, bookmark.draft_spent, bookmark.draft_spent))
-    words = one_line(clean(text))
+    words = one_line(text)
     return bool(post and words and one_line(text_of(read_parts(post.parts))).startswith(words))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid, parseaddr
-from urllib.parse import urlsplit
 
 from pbp import clock
 from pbp.hosting.findings import Finding, doubt, fault, fine
@@ -28,7 +27,7 @@ def way_out(settings: Settings, send_to: str | None) -> Iterator[Finding]:
         return
     if not (settings.mail_from or settings.reply_address):
         yield doubt(
-            f"Mail is sent from {_sender(settings)}, which the server may refuse.",
+            f"Mail is sent from {settings.sender(settings.base_url)}, which the server may refuse.",
             "Set PBP_MAIL_FROM to an address of yours.",
         )
     try:
@@ -49,14 +48,8 @@ def way_out(settings: Settings, send_to: str | None) -> Iterator[Finding]:
         )
 
 
-def _sender(settings: Settings) -> str:
-    host = urlsplit(settings.base_url).hostname or ""
-    domain = host if any(map(str.isalpha, host)) and ":" not in host else "localhost"
-    return settings.mail_from or settings.reply_address or f"pbp@{domain}"
-
-
 def _test_mail(settings: Settings, to: str) -> EmailMessage:
-    message, sender = EmailMessage(), _sender(settings)
+    message, sender = EmailMessage(), settings.sender(settings.base_url)
     message["From"], message["To"], message["Subject"] = sender, to, "A test from pbp doctor"
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=parseaddr(sender)[1].partition("@")[2])

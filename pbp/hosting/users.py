@@ -27,7 +27,7 @@ def sign_in_link(account: Account) -> str:
 def set_password(account: Account, password: str) -> None:
     accounts.set_password(account, password, keep_session="")
     # Someone who is locked out has usually used up their tries.
-    keys.forget_tries(f"password:{account.email}")
+    accounts.forget_password_tries(account.email)
 
 
 def set_admin(account: Account, is_admin: bool) -> None:

@@ -8,7 +8,7 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from css_inline import CSSInliner
 from markupsafe import Markup
@@ -53,10 +53,8 @@ class Office:
     @classmethod
     def of(cls, settings: Settings) -> "Office":
         url = site_address(settings)
-        name, address = parseaddr(settings.mail_from or settings.reply_address)
-        host = urlsplit(url).hostname or ""
-        domain = host if any(map(str.isalpha, host)) and ":" not in host else "localhost"
-        sender = Address(name or "pbp", addr_spec=address or f"pbp@{domain}")
+        name, address = parseaddr(settings.sender(url))
+        sender = Address(name or "pbp", addr_spec=address)
         return cls(url, site_id(), sender, settings.reply_address)
 
 

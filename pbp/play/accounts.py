@@ -70,13 +70,22 @@ def by_password(typed_email: str, password: str) -> Account:
     stored = account.password_hash if account and account.password_hash else _decoy_hash()
     if not _matches(stored, password) or not account:
         raise Refusal("That email and password do not match. You can also ask for a sign-in link.")
-    keys.forget_tries(f"password:{email}")
+    forget_password_tries(email)
     return account
+
+
+def forget_password_tries(email: str) -> None:
+    keys.forget_tries(f"password:{email}")
+
+
+def count_link_to(email: str) -> None:
+    """One limit for every form that mails a link to whatever address a stranger types."""
+    keys.count_try(f"link:{email}", most=5, within=HOUR)
 
 
 def ask_for_link(typed_email: str, leads_to: str, open_sign_up: bool) -> None:
     email = an_email(typed_email)
-    keys.count_try(f"link:{email}", most=5, within=HOUR)
+    count_link_to(email)
     with writing():
         if open_sign_up or account_at(email):
             outbox.send_sign_in_link(email, leads_to)

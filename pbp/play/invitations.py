@@ -10,7 +10,7 @@ from pbp.play.accounts import Newcomer
 from pbp.play.fields import a_name, an_email
 from pbp.play.games import a_role
 from pbp.play.seats import Forbidden, NotFound, Seat
-from pbp.rules.lengths import DAY, HOUR
+from pbp.rules.lengths import DAY
 from pbp.rules.refusal import Refusal
 from pbp.rules.words import clean
 from pbp.store.database import writing
@@ -19,7 +19,6 @@ from pbp.store.schedule import Wait
 from pbp.store.threads import Post, Thread
 
 MOST_MEMBERS = 200
-_TRIES = 10
 SPENT = "This link has been used, or has expired."
 
 
@@ -56,8 +55,8 @@ def link_to_hand_over(seat: Seat, member_id: int) -> str:
 def mail_to(link: Link, typed_email: str) -> str:
     """Whoever was passed a link gets it by mail, and so never hears if an address is in use."""
     email, member = an_email(typed_email), Member.get_by_id(link.member_id)
-    keys.count_try(f"follow:{link.digest}", most=_TRIES, within=DAY)
-    keys.count_try(f"link:{email}", most=5, within=HOUR)
+    _count_use(link)
+    accounts.count_link_to(email)
     with game_lock(member.game_id):
         member.change(invited_email=email)
         outbox.send_invitation(member, "")
@@ -84,7 +83,7 @@ def arriving_as(link: Link, signed_in: Account | None) -> Account | None:
 
 def follow(link: Link, signed_in: Account | None, newcomer: Newcomer) -> Arrival:
     # A site without mail has to say that an address is taken, but need not say it often.
-    keys.count_try(f"follow:{link.digest}", most=_TRIES, within=DAY)
+    _count_use(link)
     member = Member.find(link.member_id)
     with game_lock(member.game_id) if member else writing():
         if not link.remove() or (link.kind == "admin" and accounts.has_accounts()):
@@ -120,6 +119,10 @@ def seat_directly(seat: Seat, account: Account, role: str) -> None:
         member = Member.add(game=seat.game.id, name=account.name, role=a_role(role))
         _take_seat(member, account)
         outbox.tell_of_game(member, "You have been let in.")
+
+
+def _count_use(link: Link) -> None:
+    keys.count_try(f"follow:{link.digest}", most=10, within=DAY)
 
 
 def _take_seat(member: Member, account: Account) -> None:
