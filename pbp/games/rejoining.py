@@ -46,7 +46,7 @@ def _move_fighters(thread: Thread, old: int, new: int) -> None:
         Record.select().where(Record.thread == thread.id, Record.step.is_null(False))
     ):
         step = read_step(record.step or "")
-        if (before := _reseated(step.before, old, new)) != step.before:
+        if step.before and (before := _reseated(step.before, old, new)) != step.before:
             record.change(step=as_json(replace(step, before=before)))
 
 

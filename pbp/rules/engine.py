@@ -22,7 +22,7 @@ from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs import thread_verbs
-from pbp.rules.verbs.catalogue import MOVES, VERBS, move_in, why_not_in_play
+from pbp.rules.verbs.catalogue import MOVES, THREAD_VERBS, VERBS, move_in, why_not_in_play
 from pbp.rules.verbs.kinds import FighterMove, PersonMove
 from pbp.rules.verbs.legal_moves import advice, made_as_the_gm, why_not
 from pbp.rules.wheel import turning
@@ -31,6 +31,7 @@ _WHAT_CHANGED: dict[Situation, str] = {
     "undo": "the GM took something back",
     "turn": "the Turn changed",
     "fight": "the fight moved on",
+    "step": "something else changed",
 }
 _ONCE_IN_A_POST = ("away", "voice", "winner")
 _FOR_ALL_TO_SEE = ("pause", "resume", "away", "back")
@@ -47,12 +48,10 @@ def check(
             refuse_unread_words(segments)
         _refuse_bad_combinations(before, segments, is_whisper=posting.whispered_to is not None)
         _refuse_stale_moves(before, segments, seen)
-        if before.fight:
-            if posting.whispered_to is None and not any(
-                each.verb in ("whisper", "away") for each in segments
-            ):
-                note_presence(posting)
-            posting.step = Step(posting.fight, before.head)
+        is_here = not any(each.verb in ("whisper", "away") for each in segments)
+        if before.fight and is_here and posting.whispered_to is None:
+            note_presence(posting)
+        posting.step = Step(posting.scene.fight, before.head)
         if speaker:
             thread_verbs.speak_as(posting, speaker)
         for posting.place, segment in enumerate(segments):
@@ -84,6 +83,8 @@ def settle(posting: Posting, dice: Dice) -> None:
     # Coming back is not a move to be undone, unless it lets the Wheel turn or a round roll.
     if moves - {"back"} or posting.scene.fight != unsettled:
         _record_step(posting)
+    elif posting.changes:
+        _record_changes_alone(posting)
     else:
         posting.step = None
     vacancies.review(posting)
@@ -131,11 +132,15 @@ def _refuse_unplayed_pcs(posting: Posting) -> None:
 
 
 def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None) -> None:
-    if seen is None or not (fight := scene.fight):
+    if seen is None:
         return
-    what_changed = _WHAT_CHANGED | {"contest": play_of(fight).moved_on}
+    fight = scene.fight
+    what_changed = _WHAT_CHANGED | ({"contest": play_of(fight).moved_on} if fight else {})
     for verb in (each.verb for each in segments if each.verb in MOVES):
-        stale_with = () if why_not_in_play(fight, verb) else move_in(fight, verb).stale_with
+        if not fight and verb != "undo":
+            continue
+        move = move_in(fight, verb) if fight else MOVES[verb]
+        stale_with = () if why_not_in_play(fight, verb) else move.stale_with
         for situation in ("undo", *stale_with):
             if (post := scene.changed.get(situation, 0)) > seen:
                 raise Stale(
@@ -146,10 +151,10 @@ def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None)
 
 def _declare(posting: Posting, segment: Segment) -> None:
     verb = segment.verb
-    if verb in thread_verbs.THREAD_VERBS and not (verb in MOVES and posting.scene.fight):
+    if verb in THREAD_VERBS and not (verb in MOVES and posting.scene.fight):
         if VERBS[verb].gm_only and not posting.poster.is_gm:
             raise Refusal(f"Only a GM may /{verb}.")
-        thread_verbs.THREAD_VERBS[verb].make(posting, segment)
+        THREAD_VERBS[verb].make(posting, segment)
     elif verb in MOVES:
         _move(posting, segment)
         posting.moves.append(verb)
@@ -222,12 +227,21 @@ def _has_ended_a_round(posting: Posting) -> bool:
     before, round_of = posting.step.before, play_of(posting.fight).round_of
     if not (round_of and posting.fight.contest):
         return False
-    return round_of(posting.fight) > (round_of(before) if before.contest else 1)
+    was_running = before and before.contest and "begin" not in posting.moves
+    return round_of(posting.fight) > (round_of(before) if before and was_running else 1)
 
 
 def _record_step(posting: Posting) -> None:
     assert posting.step
     play_of(posting.fight).after_step(posting)
-    posting.step = replace(posting.step, verbs=tuple(dict.fromkeys(posting.moves)))
+    verbs = tuple(dict.fromkeys(posting.moves))
+    posting.step = replace(posting.step, verbs=verbs, changes=tuple(posting.changes))
     posting.set_scene(head=posting.number)
     posting.mark_changed("fight")
+
+
+def _record_changes_alone(posting: Posting) -> None:
+    """Such a post makes nobody's move stale, and nor does its undo."""
+    posting.step = Step(None, posting.scene.head, changes=tuple(posting.changes), moved_fight=False)
+    posting.set_scene(head=posting.number)
+    posting.mark_changed("step")

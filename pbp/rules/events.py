@@ -4,7 +4,7 @@ An event holds all of its own wording. `str` gives it as plain text, and its mac
 only arrange the same phrases. It is stored with its post, so a new field needs a default.
 """
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pbp.common.value import Value
 from pbp.rules.dice.working import Verdict, Working, working_in_words
@@ -13,6 +13,19 @@ AGAINST = "against"
 
 
 class Event(Value, frozen=True, tag=True):
+    templates: ClassVar[str] = "post"
+    """The folder whose parts.html and telling.html have its macros, unless a system's do."""
+
+    @property
+    def secrecy(self) -> str:
+        """The kind of `Secret` that it is. Empty if everyone may see it."""
+        return ""
+
+    @property
+    def hides_its_dice(self) -> bool:
+        """Its post's draw stays out of the roll log until a GM reveals it."""
+        return False
+
     @property
     def purpose(self) -> str:
         """What its dice were for, in the roll log. It must hold none of a writer's own words.
@@ -113,6 +126,14 @@ class Rolled(Event, frozen=True):
     blind: bool = False
     verdict: Verdict | None = None
     inline: bool = False
+
+    @property
+    def secrecy(self) -> str:
+        return "blind" if self.blind else ""
+
+    @property
+    def hides_its_dice(self) -> bool:
+        return self.blind
 
     @property
     def is_shown_in_the_prose(self) -> bool:

@@ -11,9 +11,9 @@ from pbp.common.value import Value
 from pbp.common.words import listing
 from pbp.rules.cast import Cast, Person
 from pbp.rules.dice.rolling import Roller
-from pbp.rules.events import Event, Rolled, Told
+from pbp.rules.events import Event, Told
 from pbp.rules.setup.model import Fighter
-from pbp.rules.state import Fight, Result, Scene, SegmentPlace, Situation, Step, Wheel
+from pbp.rules.state import Change, Fight, Result, Scene, SegmentPlace, Situation, Step, Wheel
 
 T = TypeVar("T")
 
@@ -70,6 +70,8 @@ class Posting:
     away_until: date | None = None
     is_back: bool = False
     step: Step | None = None
+    changes: list[Change] = field(default_factory=list)
+    """For an undo to take back. The check or the dice may add them."""
     skipped: list[Fighter] = field(default_factory=list)
     opened: list[SegmentPlace] = field(default_factory=list)
     voids: dict[int, bool] = field(default_factory=dict)
@@ -90,7 +92,7 @@ class Posting:
 
     @property
     def draw_secrecy(self) -> Literal["blind", "whisper"] | None:
-        if any(isinstance(event, Rolled) and event.blind for event in self.events):
+        if any(event.hides_its_dice for event in self.events):
             return "blind"
         return None if self.whispered_to is None else "whisper"
 
@@ -126,6 +128,10 @@ class Posting:
 
     def mark_changed(self, *situations: Situation) -> None:
         self.set_scene(changed=self.scene.changed | dict.fromkeys(situations, self.number))
+
+    def take_back_changes_of(self, step: Step) -> None:
+        for change in reversed(step.changes):
+            change.take_back(self)
 
     def tell(self, text: str, kind: Literal["note", "wheel", "result", "fate"] = "note") -> None:
         self.events.append(Told(kind, text))

@@ -1,12 +1,15 @@
 """Where a thread stands between posts. Values are replaced, never changed."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
 
 from pbp.common.value import Value
 from pbp.rules.cast import Person
 from pbp.rules.setup.model import Fighter, Script, Setup, WheelRules
+
+if TYPE_CHECKING:
+    from pbp.rules.posting import Posting
 
 GM = "GM"
 
@@ -107,12 +110,12 @@ class Pause(Value, frozen=True):
         return person.is_gm or self.by == person.id
 
 
-Situation = Literal["contest", "turn", "fight", "undo"]
-"""What a move may answer. Each system says when "contest" changes."""
+Situation = Literal["contest", "turn", "fight", "undo", "step"]
+"""What a move may answer. Each system says when "contest" changes. "step" is what /undo takes."""
 
 
 class Scene(Value, frozen=True):
-    """A thread's state. Only `fight` is taken back by an undo."""
+    """A thread's state. An undo puts `fight` back, and the rest only through a `Change`."""
 
     fight: Fight | None = None
     scripts: tuple[Script, ...] = ()
@@ -123,7 +126,7 @@ class Scene(Value, frozen=True):
     changed: dict[Situation, int] = {}
     """The post at which each situation last changed. Moves written before it are stale."""
     head: int = 0
-    """The latest post that moved the fight and has not been undone."""
+    """The latest post that has a `Step` and has not been undone."""
     secrets_seen: int = 0
     """Sealed moves up to this post have been opened, and an undo must not bring them back."""
     returned: dict[int, int] = {}
@@ -134,15 +137,31 @@ class Scene(Value, frozen=True):
     """PCs who are still in the fight, though their players can no longer post."""
 
 
-class Step(Value, frozen=True):
-    """How to take back one post that moved the fight."""
+class Change:
+    """Something outside the fight that a post changed, such as a sheet.
 
-    before: Fight
+    A subclass is also a `Value` with `tag=True`, and is listed in `stored.py`.
+    """
+
+    __slots__ = ()
+
+    def take_back(self, posting: "Posting") -> None:
+        """Makes the opposite change and adds that to `posting.changes`, or refuses."""
+        raise NotImplementedError
+
+
+class Step(Value, frozen=True):
+    """How to take back one post that moved the fight or made a `Change`."""
+
+    before: Fight | None
+    """None if there was no fight, or if the post did not move it."""
     previous: int
     took_back: tuple[int, ...] = ()
     overruled: tuple[int, ...] = ()
     verbs: tuple[str, ...] = ()
     """The moves that the post made."""
+    changes: tuple[Change, ...] = ()
+    moved_fight: bool = True
 
 
 def scene_for(setup: Setup) -> Scene:

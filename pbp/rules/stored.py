@@ -9,18 +9,22 @@ import msgspec
 
 from pbp.rules.events import Checked, Event, Narrated, Rolled, Told
 from pbp.rules.setup.model import Rules
-from pbp.rules.state import Scene, Step
+from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
 
+_CHANGES: tuple[type[Change], ...] = ()
 
-def _of_a_system(kind: type, stored: dict[str, Any]) -> Any:
+
+def _as_own_kind(kind: type, stored: dict[str, Any]) -> Any:
+    if kind is Change:
+        return msgspec.convert(stored, reduce(or_, _CHANGES), str_keys=True, dec_hook=_as_own_kind)
     system = SYSTEMS[stored["system"]]
     own_kind = system.setting_up.rules if kind is Rules else system.play.state
-    return msgspec.convert(stored, own_kind, str_keys=True, dec_hook=_of_a_system)
+    return msgspec.convert(stored, own_kind, str_keys=True, dec_hook=_as_own_kind)
 
 
-read_scene = msgspec.json.Decoder(Scene, dec_hook=_of_a_system).decode
-read_step = msgspec.json.Decoder(Step, dec_hook=_of_a_system).decode
+read_scene = msgspec.json.Decoder(Scene, dec_hook=_as_own_kind).decode
+read_step = msgspec.json.Decoder(Step, dec_hook=_as_own_kind).decode
 
 _EVENTS = (
     Told,

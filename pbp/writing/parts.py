@@ -9,7 +9,7 @@ import msgspec
 from markupsafe import Markup
 
 from pbp.common.value import Value, as_json
-from pbp.rules.events import Event, Rolled
+from pbp.rules.events import Event
 from pbp.rules.parsing.declarations import read_post
 from pbp.rules.parsing.hints import MOST_HINTS, hints_for
 from pbp.rules.parsing.segment import CODE, PROSE, Segment
@@ -100,7 +100,7 @@ def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
         html = html_of(segment, html, totals, "" if actor == heading else actor)
         parts.append(Part(segment.verb, segment.source, html, secret, place, totals))
     for event in posting.events:
-        secret = Secret("blind") if isinstance(event, Rolled) and event.blind else None
+        secret = Secret(event.secrecy) if event.secrecy else None
         html = getattr(macros_for(event, "parts"), type(event).__name__)(event)
         parts.append(Part(EVENT, str(event), str(html), secret, event=as_json(event)))
     return parts
@@ -132,7 +132,7 @@ def text_of(parts: list[Part]) -> str:
 def macros_for(event: Event, template: str) -> Any:
     """The module of "parts" or "telling" that has this event's macro."""
     owners = (name for name, system in SYSTEMS.items() if type(event) in system.play.events)
-    folder = next((f"{name}:" for name in owners), "post/")
+    folder = next((f"{name}:" for name in owners), f"{event.templates}/")
     return templates().get_template(f"{folder}{template}.html").module
 
 

@@ -1,23 +1,17 @@
-"""A GM's moves that begin a fight, undo a post in it, and end it."""
-
-import re
+"""A GM's moves that begin a fight and end it."""
 
 from msgspec.structs import replace
 
-from pbp.common.refusal import Refusal
 from pbp.common.words import name_key
-from pbp.rules.fight.absence import go_back_to
 from pbp.rules.fight.standings import side_named
-from pbp.rules.parsing.segment import Segment, refuse_extra_words
+from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.setup.validation import validated_with_sheets
-from pbp.rules.state import Fight, Result, Step, Wheel
+from pbp.rules.state import Fight, Result, Wheel
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs.inputs import OPTIONAL_TEXT, Input
 from pbp.rules.verbs.kinds import PersonMove
-
-_POST_NUMBER = re.compile(r"(?:post )?#?([0-9]{1,9})\b", re.I)
 
 
 def begun(fight: Fight) -> Fight:
@@ -54,35 +48,6 @@ def _with_sheet(fighter: Fighter, sheet: Fighter | None) -> Fighter:
     )
 
 
-def _undo(posting: Posting, segment: Segment) -> None:
-    if set(posting.moves) - {"undo", "back"}:
-        raise Refusal("/undo comes before any other move in its post.")
-    if not posting.scene.head:
-        raise Refusal("No post has moved this fight, so there is nothing to undo.")
-    number = posting.scene.head
-    named = _POST_NUMBER.match(segment.line)
-    refuse_extra_words("undo", segment.line[named.end() if named else 0 :], "only a post’s number")
-    if named and int(named[1]) != number:
-        raise Refusal(
-            f"/undo takes back only the latest post that moved the fight, which is #{number}. "
-            "Write it once for each post to take back."
-        )
-    step = posting.past.step(number)
-    undoing = play_of(posting.fight).undoing(posting, step)
-    posting.voids |= {number: True} | dict.fromkeys(step.took_back, False)
-    posting.overruled |= dict.fromkeys(step.overruled, False)
-    go_back_to(posting, undoing.fight, number)
-    posting.set_scene(head=step.previous)
-    posting.step = Step(posting.fight, step.previous)
-    posting.mark_changed("undo", "fight")
-    if undoing.instead_of_dice:
-        posting.tell(f"The GM took back #{number}, {undoing.instead_of_dice}.")
-    else:
-        posting.tell(f"The GM took back #{number}. Any dice there are void, and never used again.")
-    if undoing.remark:
-        posting.tell(undoing.remark)
-
-
 def _end(posting: Posting, segment: Segment) -> None:
     posting.ending = posting.ending or Result("ended")
 
@@ -93,13 +58,6 @@ def _winner(posting: Posting, segment: Segment) -> None:
 
 MOVES = {
     "begin": PersonMove(meaning="start the fight", gm_only=True, make=_begin, statuses=("setup",)),
-    "undo": PersonMove(
-        meaning="take back the latest post that moved the fight",
-        gm_only=True,
-        make=_undo,
-        stale_with=("fight",),
-        statuses=("running", "over"),
-    ),
     "end": PersonMove(
         title="End the fight",
         meaning="end the fight",

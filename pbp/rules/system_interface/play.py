@@ -26,7 +26,7 @@ class Correction(NamedTuple):
 
 
 class Undoing(NamedTuple):
-    fight: Fight
+    fight: Fight | None
     """The fight to go back to."""
     instead_of_dice: str = ""
     """Ends "The GM took back #7, …" in place of the usual words about its dice."""
@@ -76,6 +76,8 @@ class Play:
     """For the writer of a post in any thread."""
     is_being_done: Callable[[Posting, Duty], bool] = lambda posting, duty: False
     """This post has done the duty, though the state will not show that until it settles."""
+    what_lasts: Callable[[Fight, Fighter], list[str]] = lambda fight, fighter: []
+    """A fighter's wounds once the fight is over, which the GM is offered as lasting conditions."""
     after_step: Callable[[Posting], None] = lambda posting: None
     """Called after each post that has moved the fight."""
     undoing: Callable[[Posting, Step], Undoing] = lambda posting, step: Undoing(step.before)

@@ -1,19 +1,25 @@
 """Every verb that a post may declare: those of any thread, of any fight, and of each system."""
 
+from pbp.rules import undoing
 from pbp.rules.fight import absence, corrections, lifecycle, roster, skipping
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import play_of
 from pbp.rules.systems import SYSTEMS
-from pbp.rules.verbs.kinds import Move, Verb
-from pbp.rules.verbs.thread_verbs import THREAD_VERBS
+from pbp.rules.verbs import thread_verbs
+from pbp.rules.verbs.kinds import Move, ThreadVerb, Verb
 from pbp.rules.wheel import moves as wheel_moves
 
+THREAD_VERBS: dict[str, ThreadVerb] = {
+    **thread_verbs.THREAD_VERBS,
+    **undoing.THREAD_VERBS,
+}
 _OF_ANY_FIGHT: dict[str, Move] = {
     **wheel_moves.MOVES,
     **skipping.MOVES,
     **roster.MOVES,
     **absence.MOVES,
     **corrections.MOVES,
+    **undoing.MOVES,
     **lifecycle.MOVES,
 }
 _OF_A_SYSTEM: dict[str, Move] = {

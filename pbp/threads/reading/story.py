@@ -74,4 +74,5 @@ def _states(at: Visit, now: Fight, first: int) -> list[Fight]:
     within = records.where(Record.number >= first, Record.number < following)
     later = list(records.where(Record.number >= following).limit(1))
     steps = [read_step(record.step or "") for record in (*within, *later)]
-    return [step.before for step in steps] + ([] if later else [now])
+    moved = [step.before for step in steps if step.before]
+    return moved + ([] if later else [now])

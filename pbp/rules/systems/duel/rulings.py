@@ -101,6 +101,8 @@ def _amend(posting: Posting, segment: Segment) -> None:
         posting.step = replace(posting.step, overruled=(*posting.step.overruled, last.post))
     if last.since:
         posting.voids |= dict.fromkeys(last.since, True)
+        for number in reversed(last.since):
+            posting.take_back_changes_of(posting.past.step(number))
         posting.step = replace(posting.step, took_back=(*posting.step.took_back, *last.since))
         posting.tell(
             f"The moves made since are taken back: {listing([f'#{n}' for n in last.since])}."

@@ -12,8 +12,7 @@ _GIVE_ORDERS = {"attack", "guard", "pass", "skip"}
 
 def undoing(posting: Posting, step: Step) -> Undoing:
     fight = step.before
-    if not fight.contest:  # It takes back the beginning.
-        return Undoing(fight)
+    assert fight
     # Only the posts of a round that was rolled come at or before `secrets_seen`.
     if posting.scene.head <= posting.scene.secrets_seen:
         fight = replace(fight, contest=replace(pool_of(fight), orders={}, sealed=()), timed_out=())

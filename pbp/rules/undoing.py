@@ -1,0 +1,71 @@
+"""A GM's /undo, in a fight or a story: it takes back the latest post that changed anything."""
+
+import re
+
+from pbp.common.refusal import Refusal
+from pbp.rules.fight.absence import go_back_to
+from pbp.rules.parsing.segment import Segment, refuse_extra_words
+from pbp.rules.posting import Posting
+from pbp.rules.state import Step
+from pbp.rules.system_interface import play_of
+from pbp.rules.system_interface.play import Undoing
+from pbp.rules.verbs.kinds import PersonMove, ThreadVerb
+
+_POST_NUMBER = re.compile(r"(?:post )?#?([0-9]{1,9})\b", re.I)
+_MEANING = "take back the latest post that changed a fight or a sheet"
+_DICE_ARE_VOID = ". Any dice there are void, and never used again"
+
+
+def _undo(posting: Posting, segment: Segment) -> None:
+    if posting.changes or set(posting.moves) - {"undo", "back"}:
+        raise Refusal("/undo comes before any other move in its post.")
+    number = _post_to_take_back(posting, segment)
+    step = posting.past.step(number)
+    posting.voids |= {number: True} | dict.fromkeys(step.took_back, False)
+    posting.overruled |= dict.fromkeys(step.overruled, False)
+    undoing = _take_back_moves(posting, step, number) if step.moved_fight else Undoing(None)
+    posting.take_back_changes_of(step)
+    posting.changes.clear()  # An undo cannot itself be undone.
+    posting.set_scene(head=step.previous)
+    posting.step = Step(posting.scene.fight, step.previous)
+    posting.mark_changed("step")
+    why = f", {undoing.instead_of_dice}" if undoing.instead_of_dice else _DICE_ARE_VOID
+    posting.tell(f"The GM took back #{number}{why}.")
+    if undoing.remark:
+        posting.tell(undoing.remark)
+
+
+def _post_to_take_back(posting: Posting, segment: Segment) -> int:
+    if not (number := posting.scene.head):
+        raise Refusal("No post here has changed a fight or a sheet, so there is nothing to undo.")
+    named = _POST_NUMBER.match(segment.line)
+    refuse_extra_words("undo", segment.line[named.end() if named else 0 :], "only a post’s number")
+    if named and int(named[1]) != number:
+        raise Refusal(
+            f"/undo takes back only the latest post that changed anything, which is #{number}. "
+            "Write it once for each post to take back."
+        )
+    return number
+
+
+def _take_back_moves(posting: Posting, step: Step, number: int) -> Undoing:
+    has_begun = step.before and step.before.status != "setup" and "begin" not in step.verbs
+    undoing = play_of(posting.fight).undoing(posting, step) if has_begun else Undoing(step.before)
+    if undoing.fight:
+        go_back_to(posting, undoing.fight, number)
+    else:
+        posting.set_scene(fight=None)
+    posting.mark_changed("undo", "fight")
+    return undoing
+
+
+THREAD_VERBS = {"undo": ThreadVerb(meaning=_MEANING, gm_only=True, make=_undo)}
+MOVES = {
+    "undo": PersonMove(
+        meaning=_MEANING,
+        gm_only=True,
+        make=_undo,
+        stale_with=("fight", "step"),
+        statuses=("running", "over"),
+    )
+}
