@@ -6,6 +6,7 @@ from pbp.common.refusal import Refusal
 from pbp.common.words import counted, listing
 from pbp.games.seats import Visit
 from pbp.rules.system_interface import system_of
+from pbp.rules.verbs.filled_form import unanswered
 from pbp.threads.filled import Filled
 from pbp.threads.submitting import check_post
 from pbp.writing.parts import parse_post, parts_of
@@ -51,6 +52,8 @@ def preview(at: Visit, text: str, seen: int | None = None, speaker: str | None =
 
 def preview_of_form(at: Visit, filled: Filled, seen: int | None, speaker: str | None) -> Preview:
     """A move that lacks only its words is not yet a mistake, and already has its chance."""
+    if lack := unanswered(filled.move):
+        return Preview(notes=[lack])
     found = preview(at, filled.text(), seen, speaker)
     if not found.error or (sketch := filled.text(for_blanks="Words")) == filled.text():
         return found

@@ -40,6 +40,7 @@ RULES = {
     "player": """
         mail.original_of_post games.new_thread characters.edit characters.set_portrait
         threads.stop_the_scene posts.write posts.edit posts.delete composing.keep_draft
+        composing.extras
         composing.add_image composing.keep_as_typed api.add_character api.change_character
         api.set_portrait api.add_image api.add_post api.edit_post api.delete_post api.preview_post
         api.save_draft api.add_thread thread_settings.edit api.tend_thread deleting.delete_thread

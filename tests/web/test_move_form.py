@@ -1,6 +1,7 @@
 """The form for a move, used as a browser with no script would use it. What it shows is played."""
 
 import pytest
+from support.form import form_of, played
 from support.site import DUEL, NPC_DUEL, WHEEL
 
 REFEREED = DUEL.replace("[duel]", '[duel]\nruling = "referee"')
@@ -21,61 +22,6 @@ name = "Bo: the Tall"
 side = "Thugs"
 npc = true
 """
-
-
-class Form:
-    """Taps and types by the words on the page, and sends every field, hidden or not."""
-
-    def __init__(self, page):
-        self.page = page
-        self.mover = self.move = page.soup.select_one("#moves .mover")
-
-    def of(self, name):
-        self.mover = self.page.soup.find("legend", string=name).parent
-        return self
-
-    def choose(self, title):
-        self.move = self._tap(self.mover, title).parent
-        return self
-
-    def tap(self, *labels):
-        for label in labels:
-            self._tap(self.move, label)
-        return self
-
-    def type(self, label, words):
-        self._labelled(self.move, label).textarea.string = words
-        return self
-
-    def ticked(self):
-        return [each.parent.text for each in self.move.select(".questions [checked]")]
-
-    def autosave(self, text=""):
-        sent = self.page.form("text")[1] | {"text": text, "writer": "a-page"}
-        return self.page.visitor.client.post("/threads/1/draft/typed", data=sent).json
-
-    def post(self, text=""):
-        return self.page.submit("text", text=text)
-
-    def _labelled(self, within, words):
-        return next(each for each in within("label") if each.span.text.startswith(words))
-
-    def _tap(self, within, words):
-        label = self._labelled(within, words)
-        was_on = label.input.has_attr("checked")
-        for each in self.page.soup("input", attrs={"name": label.input["name"]}):
-            del each["checked"]
-        if not was_on or label.input["type"] == "radio":
-            label.input["checked"] = ""
-        return label
-
-
-def form_of(person):
-    return Form(person.get("/threads/1"))
-
-
-def played(person):
-    return [line for line in person.posts()[-1]["text"].split("\n") if line]
 
 
 def gamble_owed(site, toml=DUEL):

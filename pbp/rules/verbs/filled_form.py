@@ -9,19 +9,37 @@ from urllib.parse import quote, unquote
 
 from pbp.common.words import one_line
 from pbp.rules.state import GM
-from pbp.rules.verbs.catalogue import VERBS
+from pbp.rules.verbs.catalogue import THREAD_VERBS, VERBS
 from pbp.rules.verbs.inputs import Input
-from pbp.rules.verbs.kinds import FighterMove
+from pbp.rules.verbs.kinds import FighterMove, Verb
 
 Fields = Mapping[str, str]
 
 AS_THE_GM = "gm"
 """Marks a fighter's verb that the GM makes as themselves."""
+OTHER = "…"
+"""The choice that stands for whatever is typed in the box beside it."""
+_EXTRA = "move:+"
+"""No fighter's field starts with this, since a plus in a name is quoted."""
 
 
 def field_name(mover: str, *parts: object) -> str:
     """`mover` is a fighter's name, or empty for the writer's own move."""
     return ":".join(["move", *(quote(str(each), safe="") for each in (mover, *parts))])
+
+
+def extra_field(verb: str, place: int | None = None) -> str:
+    """The tick for a verb of any thread, or the field of one of its inputs."""
+    return f"{_EXTRA}{verb}" if place is None else f"{_EXTRA}{verb}:{verb}:{place}"
+
+
+def is_extra(field: str) -> bool:
+    return field.startswith(_EXTRA)
+
+
+def typed_field(field: str) -> str:
+    """The box for an answer that is not among this field's choices."""
+    return f"{field}:"
 
 
 def chosen_in(sent: Fields) -> dict[str, str]:
@@ -30,44 +48,65 @@ def chosen_in(sent: Fields) -> dict[str, str]:
     for name, value in sent.items():
         kind, *parts = name.split(":")
         verb = sent.get(f"move:{parts[0]}") if kind == "move" and parts else None
-        if value and verb in VERBS and parts[1:2] in ([], [verb]):
+        if value and verb in _verbs_for(name) and parts[1:2] in ([], [verb]):
             kept[name] = value.replace("\r\n", "\n")
     return kept
 
 
 def written(prose: str, fields: Fields, for_blanks: str = "") -> str:
     """The whole post. `for_blanks` stands in for words that a move needs and does not have yet."""
-    by_mover: dict[str, dict[str, str]] = {}
+    by_pick: dict[str, dict[str, str]] = {}
     for name, value in chosen_in(fields).items():
-        by_mover.setdefault(unquote(name.split(":")[1]), {})[name] = value
-    # The writer's own move is first, since it may take others back or open a Turn for them.
-    movers = sorted(by_mover, key=bool)
-    lines = [line for each in movers for line in _lines(each, by_mover[each], for_blanks)]
-    return "\n\n".join(filter(None, [prose.rstrip(), *lines])) if lines else prose
+        by_pick.setdefault(":".join(name.split(":")[:2]), {})[name] = value
+    if not by_pick:
+        return prose
+    verbs = {pick: _verbs_for(pick)[fields[pick]] for pick in by_pick}
+    # Extras and the writer's own move come before any fighter is named. That move may also take
+    # others back, or open a Turn for them.
+    picks = sorted(verbs, key=lambda p: (verbs[p].comes_last, not is_extra(p), p != field_name("")))
+    lines = (
+        line for each in picks for line in _lines(each, verbs[each], by_pick[each], for_blanks)
+    )
+    return "\n\n".join(filter(None, [prose.rstrip(), *lines]))
 
 
-def _lines(mover: str, fields: Fields, for_blanks: str) -> Iterator[str]:
-    if not (name := fields.get(field_name(mover))):
-        return
-    verb = VERBS[name]
-    is_the_gms = isinstance(verb, FighterMove) and field_name(mover, name, AS_THE_GM) in fields
+def unanswered(fields: Fields) -> str:
+    """What a ticked extra still lacks, in the form's own words. Empty if nothing."""
+    for name, verb in THREAD_VERBS.items():
+        for place, each in enumerate(verb.inputs if fields.get(extra_field(name)) == name else ()):
+            is_needed = not (each.optional or each.only_if or each.if_unchosen)
+            if is_needed and not _said(each, extra_field(name, place), fields, ""):
+                return f"{verb.title or name.capitalize()} still needs an answer: {each.label}."
+    return ""
+
+
+def _verbs_for(field: str) -> Mapping[str, Verb]:
+    return THREAD_VERBS if is_extra(field) else VERBS
+
+
+def _lines(pick: str, verb: Verb, fields: Fields, for_blanks: str) -> Iterator[str]:
+    name = fields[pick]
+    mover = "" if is_extra(pick) else unquote(pick.partition(":")[2])
+    is_the_gms = isinstance(verb, FighterMove) and f"{pick}:{name}:{AS_THE_GM}" in fields
     if mover or is_the_gms:
         yield f"/as {one_line(mover) or GM}"
     said = (
-        _said(each, field_name(mover, name, place), fields, for_blanks)
+        _said(each, f"{pick}:{name}:{place}", fields, for_blanks)
         for place, each in enumerate(verb.inputs)
     )
     yield " ".join(filter(None, (f"/{name}", *said)))
-    if verb.sequel and (words := one_line(fields.get(field_name(mover, name, "sequel"), ""))):
+    if verb.sequel and (words := one_line(fields.get(f"{pick}:{name}:sequel", ""))):
         yield f"/{verb.sequel.verb} {words}"
 
 
 def _said(asked: Input, name: str, fields: Fields, for_blanks: str) -> str:
     """On one line, since a line break could end a secret or start another declaration."""
-    if asked.kind == "tags":
-        value = " ".join(value for each, value in fields.items() if each.startswith(f"{name}:"))
-    else:
-        value = fields.get(name, "")
+    value = fields.get(name, "")
+    if asked.kind in ("tags", "several"):
+        ticked = (one_line(value) for each, value in fields.items() if each.startswith(f"{name}:"))
+        value = (" " if asked.kind == "tags" else ", ").join(filter(None, (*ticked, value)))
+    elif value == OTHER and asked.kind != "prose":
+        value = fields.get(typed_field(name), "")
     if words := one_line(value):
-        return f"{asked.keyword} {words}".lstrip()
+        return f"{asked.keyword} {words}{asked.suffix}".lstrip()
     return for_blanks if asked.kind == "prose" and not asked.optional else asked.if_empty

@@ -6,14 +6,15 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from pbp.rules.cast import Person
+from pbp.rules.cast import Cast, Person
 from pbp.rules.setup.model import Fighter
-from pbp.rules.state import Fight
+from pbp.rules.state import Fight, Scene
 
 MOST_CHOICES = 24
 
-Kind = Literal["prose", "words", "choice", "number", "tags"]
-"""`prose` runs on to a blank line. `choice` is one of its choices, and `tags` any of them."""
+Kind = Literal["prose", "words", "choice", "several", "number", "tags"]
+"""`prose` runs on to a blank line. `choice` is one of its choices. `several` is any of them with
+commas between, and `tags` any of them with spaces between."""
 
 
 class Choice(Struct, frozen=True):
@@ -54,12 +55,22 @@ class Asking(NamedTuple):
     """Each fighter, with only as much of their sheet as this person may see."""
 
 
+class Writer(NamedTuple):
+    """Whom the form of a verb for any thread is asking, and where."""
+
+    person: Person
+    scene: Scene
+    cast: Cast
+
+
 @dataclass(frozen=True)
 class Input:
     placeholder: str
     kind: Kind = "words"
     keyword: str = ""
     """The word that is written before it, like "vs" in "/check Lore vs 7"."""
+    suffix: str = ""
+    """What is written straight after it, like the colon in "/heal Mira: a cut"."""
     optional: bool = False
     choices: Callable[[Fight, Person], Iterable[Choice | str | int]] = lambda fight, person: ()
     only_if: Callable[[Fight], bool] | None = None
@@ -68,6 +79,10 @@ class Input:
     """What the composer's form asks."""
     chips: Callable[[Asking], Iterable[Chip]] | None = None
     """The form's choices, where they depend on the fighter or have words of their own."""
+    picks: Callable[[Writer], Iterable[Chip | str]] = lambda writer: ()
+    """The form's choices, in a verb for any thread. With none, the answer is typed."""
+    or_typed: str = ""
+    """The label of a box for an answer that is not among the choices."""
     if_unchosen: str = ""
     """The form's words for choosing none of them."""
     if_empty: str = ""
@@ -78,6 +93,10 @@ class Input:
             return list(self.chips(asking))
         found = self._choices(asking.fight, asking.person)
         return [Chip(each.value, f"{each.value} {each.meaning}".strip()) for each in found]
+
+    def picks_for(self, writer: Writer) -> list[Chip]:
+        found = dict.fromkeys(self.picks(writer))
+        return [each if isinstance(each, Chip) else Chip(each, each) for each in found]
 
     def _choices(self, fight: Fight, person: Person) -> list[Choice]:
         found = dict.fromkeys(self.choices(fight, person))
@@ -92,7 +111,7 @@ class Input:
         return OfferedInput(self.placeholder, self.kind, self.keyword, self.optional, choices)
 
     def __str__(self) -> str:
-        written = f"{self.keyword} {self.placeholder}".strip()
+        written = f"{self.keyword} {self.placeholder}{self.suffix}".strip()
         return f"[{written}]" if self.optional else written
 
 

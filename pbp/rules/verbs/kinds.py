@@ -11,7 +11,7 @@ from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Situation
-from pbp.rules.verbs.inputs import Input
+from pbp.rules.verbs.inputs import Input, Writer
 
 IsName = Callable[[str], bool]
 """Whether a word is part of the name of someone in the game."""
@@ -42,6 +42,8 @@ class Verb:
     is_handy: bool = False
     """The form shows it to someone who owes nothing, and does not fold it away."""
     sequel: Sequel | None = None
+    comes_last: bool = False
+    """The form writes it below every move, since it would bar them."""
     inputs: tuple[Input, ...] = ()
     secrecy: Secrecy | None = None
     is_story: bool = False
@@ -68,6 +70,10 @@ class ThreadVerb(Verb):
     """A verb that works in any thread, with or without a fight."""
 
     make: Callable[[Posting, Segment], None]
+    heading: str = "More"
+    """The composer groups its buttons by this."""
+    is_offered: Callable[[Writer], bool] = lambda writer: True
+    """Whether it gets a button here. It may still be typed, so `make` has the refusals."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from pbp.rules.fight.turns import duties_of
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Scene
 from pbp.rules.verbs.catalogue import MOVES, VERBS, move_in
-from pbp.rules.verbs.filled_form import AS_THE_GM, Fields, field_name
+from pbp.rules.verbs.filled_form import AS_THE_GM, OTHER, Fields, field_name, typed_field
 from pbp.rules.verbs.inputs import Asking, Chip, Input, Kind
 from pbp.rules.verbs.kinds import FighterMove, Verb
 from pbp.rules.verbs.legal_moves import made_as_the_gm, options, why_not
@@ -21,10 +21,23 @@ class Question(NamedTuple):
     chips: list[Chip]
     """With none, the answer is typed."""
     is_secret: bool = False
+    or_typed: str = ""
+    """The label of a box beside the chips."""
+
+    @property
+    def takes_many(self) -> bool:
+        return self.kind in ("tags", "several")
+
+    @property
+    def typed_name(self) -> str:
+        """The field of its box, if it has one."""
+        if not self.chips:
+            return self.name
+        return typed_field(self.name) if self.or_typed else ""
 
     def name_of(self, chip: Chip) -> str:
-        """Tags are ticked one by one, so each is a field of its own."""
-        return f"{self.name}:{chip.value}" if self.kind == "tags" else self.name
+        """Where many may be ticked, each is a field of its own."""
+        return f"{self.name}:{chip.value}" if self.takes_many else self.name
 
 
 class Offer(NamedTuple):
@@ -91,7 +104,7 @@ def can_show(form: list[Mover], fields: Fields) -> bool:
     for mover in form:
         for offer in mover.offers:
             picked.add((mover.field, offer.verb))
-            typed.update(offer.marks, (each.name for each in offer.questions if not each.chips))
+            typed.update(offer.marks, (each.typed_name for each in offer.questions))
             picked.update(
                 (each.name_of(chip), chip.value) for each in offer.questions for chip in each.chips
             )
@@ -104,22 +117,29 @@ def _suits(fight: Fight, move: FighterMove, fighter: Fighter) -> bool:
 
 def _offer(mover: str, name: str, verb: Verb, is_owed: bool, asking: Asking) -> Offer:
     questions = [
-        Question(field_name(mover, name, place), each.label, each.kind, chips, bool(verb.secrecy))
+        question_for(each, field_name(mover, name, place), each.chips_for(asking), verb)
         for place, each in enumerate(verb.inputs)
-        if each.applies(asking.fight) and (chips := _chips(each, asking)) is not None
+        if each.applies(asking.fight)
     ]
     if verb.sequel:
         field, is_secret = field_name(mover, name, "sequel"), VERBS[verb.sequel.verb].secrecy
         questions.append(Question(field, verb.sequel.label, "prose", [], bool(is_secret)))
-    title = verb.title or name.capitalize()
-    return Offer(name, title, verb.meaning, is_owed, verb.is_handy, questions)
+    return offer_of(name, verb, questions)._replace(is_owed=is_owed)
 
 
-def _chips(asked: Input, asking: Asking) -> list[Chip] | None:
+def offer_of(name: str, verb: Verb, questions: list[Question | None]) -> Offer:
+    title, asked = verb.title or name.capitalize(), [each for each in questions if each]
+    return Offer(name, title, verb.meaning, False, verb.is_handy, asked)
+
+
+def question_for(asked: Input, field: str, chips: list[Chip], verb: Verb) -> Question | None:
     """None if there is nothing to ask: it may be left out, and has nothing to choose from."""
-    chips = asked.chips_for(asking)
+    if asked.or_typed and chips and asked.kind != "several":
+        chips = [*chips, Chip(OTHER, "Other")]
     if asked.if_unchosen:
-        return [Chip("", asked.if_unchosen, is_ticked=True), *chips] if chips else None
-    if len(chips) == 1 and asked.kind == "choice":
-        return [chips[0]._replace(is_ticked=True)]
-    return chips
+        if not chips:
+            return None
+        chips = [Chip("", asked.if_unchosen, is_ticked=True), *chips]
+    elif len(chips) == 1 and asked.kind == "choice":
+        chips = [chips[0]._replace(is_ticked=True)]
+    return Question(field, asked.label, asked.kind, chips, bool(verb.secrecy), asked.or_typed)

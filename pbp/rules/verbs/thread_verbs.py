@@ -1,6 +1,7 @@
 """The declarations that work in any thread."""
 
 import re
+from dataclasses import replace
 
 from pbp.common.dates import day_in_words, read_day
 from pbp.common.refusal import Refusal
@@ -26,7 +27,8 @@ from pbp.rules.parsing.segment import Segment, required_text
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import GM, Pause, SegmentPlace
-from pbp.rules.verbs.inputs import TEXT, Input
+from pbp.rules.verbs import picks
+from pbp.rules.verbs.inputs import Input, Writer, asked_as
 from pbp.rules.verbs.kinds import IsName, Secrecy, ThreadVerb
 
 MOST_VOICE_NAME = 60
@@ -248,48 +250,114 @@ def _sounds_like_whisper(command: Command, is_name: IsName) -> bool:
     return bool(re.match(r"wh?[ie]?s+h?p", command.word.lower())) and is_name(command.next_word)
 
 
-_DICE = (Input("DICE"), Input("label", optional=True))
-_NAME, _NAMES = (Input("NAME"),), (Input("NAME, …"),)
+def _never(writer: Writer) -> bool:
+    """For a verb that has a control of its own on the page."""
+    return False
+
+
+_DICE = (
+    Input("DICE", label="Which dice", picks=picks.usual_dice, or_typed="Your dice, like 3d6+2"),
+    Input("label", optional=True, label="What for, if you like"),
+)
+_SKILL = replace(CHECK_INPUTS[0], picks=picks.skills, or_typed="The skill")
 
 THREAD_VERBS = {
-    "roll": ThreadVerb(meaning="roll dice", inputs=_DICE, make=_roll),
+    "roll": ThreadVerb(meaning="roll dice", heading="Dice", inputs=_DICE, make=_roll),
     "blind": ThreadVerb(
+        title="Roll for the GM’s eyes",
         meaning="roll dice that only the GMs see",
+        heading="Dice",
         inputs=_DICE,
         secrecy=Secrecy(has_its_words=_has_dice),
         make=_roll,
     ),
     "as": ThreadVerb(
         meaning="write as this character",
-        inputs=_NAME,
+        inputs=(Input("NAME"),),
+        is_offered=_never,
         make=lambda posting, segment: speak_as(posting, segment.line),
     ),
-    "voice": ThreadVerb(meaning="tell it as a bystander", inputs=_NAME, make=_voice),
-    "ooc": ThreadVerb(meaning="speak out of character", inputs=(TEXT,), make=_ooc),
+    "voice": ThreadVerb(
+        title="As a bystander",
+        meaning="tell it as a bystander",
+        heading="Talk",
+        inputs=(Input("NAME", label="Who tells it, like “A fishwife”"),),
+        make=_voice,
+    ),
+    "ooc": ThreadVerb(
+        title="Out of character",
+        meaning="speak out of character",
+        heading="Talk",
+        inputs=(asked_as("What you say to the table"),),
+        make=_ooc,
+    ),
     "whisper": ThreadVerb(
         meaning="show this post only to them and the GMs",
-        inputs=_NAMES,
+        heading="Talk",
+        inputs=(picks.people_input("To whom"),),
+        is_offered=lambda writer: not writer.scene.fight or writer.scene.fight.status != "setup",
         secrecy=Secrecy(is_meant_by=_sounds_like_whisper),
         make=_whisper,
     ),
-    "check": ThreadVerb(meaning="try a skill", inputs=CHECK_INPUTS, make=_check),
+    "check": ThreadVerb(
+        title="Try a skill",
+        meaning="try a skill",
+        heading="Dice",
+        inputs=(_SKILL, *CHECK_INPUTS[1:]),
+        make=_check,
+    ),
     "away": ThreadVerb(
-        meaning="stop your clocks", inputs=(Input("DATE", keyword="until"),), make=_away
+        title="I am away",
+        meaning="stop your clocks",
+        heading="Time out",
+        inputs=(Input("DATE", keyword="until", label="Until when, like Friday or 14 March"),),
+        make=_away,
     ),
     "back": ThreadVerb(
-        meaning="start your clocks again, and take back a lent or benched PC", make=_back
+        title="I am back",
+        meaning="start your clocks again, and take back a lent or benched PC",
+        heading="Time out",
+        make=_back,
     ),
-    "pause": ThreadVerb(meaning="stop every clock and every player's moves", make=_pause),
-    "resume": ThreadVerb(meaning="end the pause", make=_resume),
+    "pause": ThreadVerb(
+        title="Pause play",
+        meaning="stop every clock and every player's moves",
+        heading="Time out",
+        comes_last=True,
+        is_offered=lambda writer: not writer.scene.pause,
+        make=_pause,
+    ),
+    "resume": ThreadVerb(
+        title="Resume play",
+        meaning="end the pause",
+        heading="Time out",
+        is_handy=True,
+        is_offered=lambda writer: bool(
+            writer.scene.pause and writer.scene.pause.yields_to(writer.person)
+        ),
+        make=_resume,
+    ),
     "safety": ThreadVerb(
         meaning="pause the scene and tell the GM, without your name",
+        is_offered=_never,
         secrecy=Secrecy(),
         make=_safety,
     ),
     "ask": ThreadVerb(
-        meaning="await these people until they post", inputs=_NAMES, gm_only=True, make=_ask
+        title="Ask for a reply",
+        meaning="await these people until they post",
+        heading="Talk",
+        inputs=(picks.people_input("From whom"),),
+        is_offered=lambda writer: bool(picks.other_people(writer)),
+        gm_only=True,
+        make=_ask,
     ),
     "reveal": ThreadVerb(
-        meaning="open hidden draw N", inputs=(Input("N", "number"),), gm_only=True, make=_reveal
+        title="Show a hidden roll",
+        meaning="open hidden draw N",
+        heading="Dice",
+        inputs=(Input("N", "number", label="Its number in the roll log"),),
+        gm_only=True,
+        make=_reveal,
     ),
 }

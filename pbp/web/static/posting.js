@@ -2,10 +2,10 @@
 // comes back gives the new box: empty, or with the words and why they were refused.
 "use strict";
 
-async function sendPost(form) {
+async function sendPost(form, button) {
   // An older save or poll must not arrive after the post, and bring its words back.
   while (inFlight || asking) await (inFlight ?? asking);
-  const body = new URLSearchParams([...new FormData(form)].filter(([, value]) => typeof value === "string"));
+  const body = new URLSearchParams([...new FormData(form, button)].filter(([, value]) => typeof value === "string"));
   const answer = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout(30000) }).catch(() => null);
   const html = answer?.redirected ? await answer.text().catch(() => null) : null;
   return html === null ? null : { address: answer.url, page: parseHtml(html) };
@@ -39,7 +39,7 @@ whenever("submit", "#composer", async (form, submit) => {
   keepOnDevice();
   isPosting = form.inert = true;
   say("Posting…");
-  const answer = await sendPost(form);
+  const answer = await sendPost(form, submit.submitter);
   isPosting = form.inert = false;
   if (!answer) {
     say("");

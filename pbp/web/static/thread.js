@@ -62,9 +62,6 @@ function addLine(line) {
   replace(box().value.length, box().value.length, gap + line);
 }
 
-// A line that is complete ends there, so that what is typed next is not part of it.
-whenever("click", "[data-line]", ({ dataset: { line } }) => addLine(line.endsWith(" ") ? line : `${line}\n`));
-
 whenever("click", "[data-wrap]", ({ dataset: { wrap } }) => {
   const { selectionStart: start, selectionEnd: end } = box();
   replace(start, end, wrap + box().value.slice(start, end) + wrap);
@@ -102,8 +99,16 @@ function fillMove(draft) {
 }
 
 whenever("change", ".pick", (chip) => {
-  byId("more-moves").checked = false;
+  if (!chip.closest("#extras")) byId("more-moves").checked = false;
   chip.nextElementSibling.scrollIntoView({ block: "nearest" });
+});
+
+whenever("click", "#open-extras", async (button, click) => {
+  click.preventDefault();
+  const extras = parseHtml((await fetchText(`${here}/extras`)) ?? "").getElementById("extras");
+  if (!extras) return showTrouble(UNREACHED);
+  button.replaceWith(extras);
+  extras.querySelector("input").focus();
 });
 
 // Reactions

@@ -1,5 +1,7 @@
 """The composer's draft: keeping it, previewing it and adding an image to it."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, Response, jsonify, render_template, request
 
 from pbp.common.form_values import number_in
@@ -17,6 +19,7 @@ from pbp.web.accounts.signing_in import sign_in_page
 from pbp.web.errors import status_of
 from pbp.web.forms.resending import repeatable
 from pbp.web.pages import field, go_to, my_visit, takes_an_image, upload
+from pbp.web.threads.extras import extras_drawn
 from pbp.web.threads.thread_page import unsent_page
 
 routes = Blueprint("composing", __name__, url_prefix="/threads/<id:thread_id>")
@@ -58,25 +61,43 @@ def signed_out_page(thread_id: int) -> Response:
     return sign_in_page(request.form.to_dict() | kept, 401)
 
 
-@routes.post("/draft")
-@visitor.checks_own_form
-@repeatable
-def keep_draft(thread_id: int) -> Response:
-    """Handles the Preview button, and the buttons that add or discard another draft."""
+def _change_draft(thread_id: int, change: Callable[[Visit, Words], Response | None]) -> Response:
+    """Shows the draft once it is changed. Whatever goes wrong, the words that were sent survive."""
     if not visitor.account():
         return signed_out_page(thread_id)
     at, words = my_visit(thread_id), words_sent(thread_id)
     at.seat.require_player()
     try:
         visitor.check_form()
-        if field("add"):
-            drafts.save_joined(at, words, origin_sent(), Origin.of(field("add"), ""))
-        else:
-            drafts.discard(at, Origin.of(field("discard"), ""))
-            drafts.save(at, words, origin_sent())
+        answer = change(at, words)
     except Refusal as refusal:
         return unsent_page(at, status_of(refusal), str(refusal), words)
-    return go_to(f"/threads/{thread_id}?preview#write")
+    query = "preview&extras" if field("extras") else "preview"
+    return answer or go_to(f"/threads/{thread_id}?{query}#write")
+
+
+@routes.post("/draft")
+@visitor.checks_own_form
+@repeatable
+def keep_draft(thread_id: int) -> Response:
+    """Handles the buttons that preview, open the extras, and add or discard another draft."""
+    return _change_draft(thread_id, _keep)
+
+
+def _keep(at: Visit, words: Words) -> None:
+    if field("add"):
+        drafts.save_joined(at, words, origin_sent(), Origin.of(field("add"), ""))
+    else:
+        drafts.discard(at, Origin.of(field("discard"), ""))
+        drafts.save(at, words, origin_sent())
+
+
+@routes.get("/extras")
+def extras(thread_id: int) -> Response:
+    """For thread.js, which opens them without leaving the page."""
+    at = my_visit(thread_id)
+    at.seat.require_player()
+    return Response(extras_drawn(at, {}))
 
 
 @routes.post("/draft/typed")
@@ -101,14 +122,10 @@ def keep_as_typed(thread_id: int) -> Response:
 @visitor.checks_own_form
 @takes_an_image
 def add_image(thread_id: int) -> Response:
-    if not visitor.account():
-        return signed_out_page(thread_id)
-    at, words = my_visit(thread_id), words_sent(thread_id)
-    at.seat.require_player()
-    try:
-        visitor.check_form()
-    except visitor.ExpiredForm as refusal:
-        return unsent_page(at, 400, str(refusal), words)
+    return _change_draft(thread_id, _add_image)
+
+
+def _add_image(at: Visit, words: Words) -> Response | None:
     try:
         path = images.path_of(images.add(at.seat, upload("image")))
         filled = filled_sent()
@@ -118,4 +135,4 @@ def add_image(thread_id: int) -> Response:
         )
     except Refusal as refusal:
         return return_to_composer(at, words, str(refusal), status_of(refusal))
-    return go_to(f"/threads/{thread_id}?preview#write")
+    return None

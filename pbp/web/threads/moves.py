@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pbp.rules.verbs.filled_form import Fields
-from pbp.rules.verbs.move_form import Mover, can_show
+from pbp.rules.verbs.move_form import Mover
 from pbp.writing.templating import templates
 
 
@@ -16,11 +16,8 @@ class MoveForm:
     def __init__(self, movers: list[Mover], values: Mapping[str, Any]) -> None:
         self.movers, self._values = movers, values
 
-    def can_show(self, fields: Fields) -> bool:
-        return can_show(self.movers, fields)
-
     def drawn(self, filled: Fields) -> Markup:
-        return self._draw(filled) if filled else self._blank
+        return self._draw(filled) if filled and self.movers else self._blank
 
     @cached_property
     def digest(self) -> int:

@@ -5,6 +5,7 @@ from flask import Blueprint, Response, request
 from pbp.common.refusal import Refusal, Stale
 from pbp.deleting.posts import delete_prose
 from pbp.games.seats import Visit
+from pbp.rules.verbs.filled_form import unanswered
 from pbp.threads import drafts, editing, receipts, unposted
 from pbp.threads.drafts import Words
 from pbp.threads.reactions import REACTIONS
@@ -17,6 +18,7 @@ from pbp.web.forms.resending import repeatable
 from pbp.web.forms.versions import with_base
 from pbp.web.pages import field, go_to, my_visit, page, refused_page
 from pbp.web.threads.composing import (
+    filled_sent,
     origin_sent,
     receipt_key,
     return_to_composer,
@@ -39,6 +41,8 @@ def write(thread_id: int) -> Response:
     words = words_sent(thread_id)
     try:
         visitor.check_form()
+        if lack := unanswered(filled_sent().move):
+            raise Refusal(lack)
         parsed, key = parse_post(words.text), receipt_key(words, origin_sent())
         with locked_visit(thread_id, visitor.account_id()) as at:
             _, number = receipts.once(at, key, lambda: _submit(at, parsed, words))

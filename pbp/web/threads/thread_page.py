@@ -32,6 +32,7 @@ from pbp.web.forms import editable
 from pbp.web.forms.versions import with_base
 from pbp.web.pages import field, page
 from pbp.web.threads.board import board_for
+from pbp.web.threads.extras import extras_if_wanted, has_place_for
 from pbp.writing.parts import ParsedPost, parse_post
 from pbp.writing.templating import templates
 
@@ -120,6 +121,7 @@ def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict
         "secret_notes": visibility.secret_notes(at),
         "unanswered": unanswered,
         "beat": beat,
+        "extras_if_wanted": extras_if_wanted,
         "tag_of": drafts.tag_of,
     }
 
@@ -145,7 +147,7 @@ def draft_form(at: Visit, draft: SavedDraft | None, bookmark: Bookmark | None) -
 def _box_and_move(at: Visit, text: str, stored: str) -> dict[str, Any]:
     """A move that is no longer on offer goes in the box, so that none of its words is lost."""
     prose, move = filled_for(text, stored)
-    if move and board_for(at).moves.can_show(move):
+    if move and has_place_for(at, move):
         return {"text": prose, "move": move}
     return {"text": text, "move": {}}
 

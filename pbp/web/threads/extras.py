@@ -1,0 +1,36 @@
+"""Drawing the forms for dice, whispers and the like. A page has them only if asked, or in use."""
+
+from flask import request
+from markupsafe import Markup
+
+from pbp.games.seats import Visit
+from pbp.rules.verbs.extras_form import extras
+from pbp.rules.verbs.filled_form import Fields, is_extra
+from pbp.rules.verbs.inputs import Writer
+from pbp.rules.verbs.move_form import Mover, can_show
+from pbp.threads.submitting import cast_for
+from pbp.web.threads.board import board_for
+from pbp.writing.parts import render_segments
+from pbp.writing.templating import templates
+
+
+def extras_drawn(at: Visit, filled: Fields) -> Markup:
+    template = templates().get_template("threads/extras.html")
+    return Markup(template.render(extras=_offered(at), filled=filled))
+
+
+def extras_if_wanted(at: Visit, filled: Fields) -> Markup:
+    is_wanted = "extras" in request.args or any(map(is_extra, filled))
+    return extras_drawn(at, filled) if is_wanted else Markup()
+
+
+def has_place_for(at: Visit, filled: Fields) -> bool:
+    """Whether the composer can still show each of a draft's answers."""
+    offered = _offered(at) if any(map(is_extra, filled)) else []
+    return can_show([*board_for(at).moves.movers, *offered], filled)
+
+
+def _offered(at: Visit) -> list[Mover]:
+    if not at.may_post:
+        return []
+    return extras(Writer(at.seat.person, at.scene, cast_for(at, render_segments([]))))

@@ -1,0 +1,76 @@
+"""The forms for dice, whispers and the like, with no script. What they show is played."""
+
+import pytest
+from support.form import form_of, played
+from support.site import DUEL
+
+from pbp.rules.verbs import picks
+from pbp.rules.verbs.catalogue import THREAD_VERBS, VERBS
+from pbp.rules.verbs.inputs import TEXT, Input
+from pbp.rules.verbs.kinds import ThreadVerb
+
+
+@pytest.fixture
+def table(site):
+    return site.fight(DUEL)
+
+
+def offered(person, thread=1):
+    return {
+        each.text for each in person.get(f"/threads/{thread}?extras").soup.select("#extras .pick")
+    }
+
+
+def test_a_page_has_no_extras_until_they_are_asked_for_and_keeps_the_words(table):
+    page = table[1].get("/threads/1")
+    assert not page.soup.find(id="extras")
+    opened = page.submit("Dice, whispers and more", text="Half a thought")
+    assert opened.soup.find(id="extras")
+    assert opened.form("text")[1]["text"] == "Half a thought"
+
+
+def test_extras_share_a_post_with_a_move_and_a_pause_comes_last(table):
+    form = form_of(table[1]).add("Pause play").add("Roll").tap("Other")
+    form.type("Your dice", "3d6+2").type("What for", "luck")
+    form.choose("State a fact").type("Your fact", "I am faster.")
+    assert form.post("She runs.").problem is None
+    assert played(table[1]) == ["She runs.", "/roll 3d6+2 luck", "/fact I am faster.", "/pause"]
+
+
+def test_dice_that_were_typed_and_then_hidden_are_not_rolled(table):
+    form_of(table[1]).add("Roll").tap("Other").type("Your dice", "9d9").tap("2d6").post()
+    assert played(table[1]) == ["/roll 2d6"]
+
+
+def test_a_whisper_to_nobody_is_not_posted_and_its_form_comes_back(table):
+    gm, mira, ruel = table
+    form = form_of(gm).add("Whisper")
+    assert "To whom" in form.autosave("The key is false.")["preview"]
+    assert form.post("The key is false.").problem == "Whisper still needs an answer: To whom."
+    form = form_of(gm)
+    form.move = form.page.soup.select_one("#extras .pick [checked]").parent.parent
+    form.tap("Mira").post("The key is false.")
+    assert played(mira) == ["The key is false.", "/whisper Mira"]
+    assert "false" not in str(ruel.posts())
+
+
+def test_only_what_this_person_can_use_here_is_offered(table):
+    gm, mira, _ = table
+    assert offered(gm) - offered(mira) == {"Ask for a reply", "Show a hidden roll"}
+    story = gm.api("/games/1/threads", {"title": "The inn", "text": "Dusk."}).json["id"]
+    assert offered(mira, story) - offered(mira) == {"Try a skill"}
+    gm.post("/pause", story)
+    assert offered(gm, story) & {"Pause play", "Resume play"} == {"Resume play"}
+    assert not offered(mira, story) & {"Pause play", "Resume play"}
+    assert gm.get(f"/threads/{story}").submit("Resume play").problem is None
+    assert "Pause play" in offered(mira, story)
+
+
+def test_a_new_verb_gets_its_form_from_its_inputs(table, monkeypatch):
+    whom = Input("NAME, …", "several", suffix=":", picks=picks.characters, or_typed="And")
+    verb = ThreadVerb(meaning="toast them", inputs=(whom, TEXT), make=lambda *_: None)
+    for verbs in (THREAD_VERBS, VERBS):
+        monkeypatch.setitem(verbs, "toast", verb)
+    form = form_of(table[1]).add("Toast").tap("Mira", "Ruel").type("And", "the cook")
+    form.type("In your words", "Long\nlife!").post()
+    assert played(table[1]) == ["/toast Mira, Ruel, the cook: Long life!"]
