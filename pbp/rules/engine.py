@@ -29,7 +29,7 @@ from pbp.rules.wheel import turning
 
 _WHAT_CHANGED: dict[Situation, str] = {
     "undo": "the GM took something back",
-    "turn": "the Turn changed",
+    "turn": "the Wheel turned",
     "fight": "the fight moved on",
     "step": "something else changed",
 }
@@ -65,7 +65,7 @@ def check(
     except Refusal as refusal:
         if not any(_is_move(before, segment) for segment in segments):
             raise
-        refusal.args = (f"{refusal} {advice(before, posting.poster)}".strip(),)
+        refusal.args = (f"{refusal} {advice(before, posting.poster, posting.is_typed)}".strip(),)
         raise
 
 
@@ -145,7 +145,7 @@ def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None)
             if (post := scene.changed.get(situation, 0)) > seen:
                 raise Stale(
                     f"While you were writing, {what_changed[situation]} (#{post}), so your "
-                    f"/{verb} was not applied. Read what is new, then post again."
+                    "move was not played. Read what is new, then post again."
                 )
 
 
@@ -174,7 +174,7 @@ def _move(posting: Posting, segment: Segment) -> None:
         return
     fighter = _mover(posting, verb, move) if fight and isinstance(move, FighterMove) else None
     if why := why_not(posting.scene, verb, posting.poster, fighter):
-        raise Refusal(f"/{verb} cannot be played now. {why}")
+        raise Refusal(f"You cannot /{verb} now. {why}" if posting.is_typed else why)
     if isinstance(move, PersonMove):
         move.make(posting, segment)
     elif fighter:

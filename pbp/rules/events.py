@@ -195,6 +195,9 @@ class Checked(Event, frozen=True):
     def heading(self) -> str:
         return f"{self.by} checked {self.skill}"
 
+    def in_brief(self, in_full: str) -> str:
+        return f"{self.by} tried {self.skill}, and {'succeeded' if self.success else 'failed'}."
+
     @property
     def dice(self) -> str:
         return f"{len(self.faces)}d6"

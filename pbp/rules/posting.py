@@ -46,6 +46,8 @@ class Posting:
     number: int
     speaker: Fighter | None = None
     """The character named by the form or the latest `/as`."""
+    is_typed: bool = True
+    """False if the form wrote its declarations, so that a refusal shows no slash."""
     place: int = 0
     """The segment being read."""
 

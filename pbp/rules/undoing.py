@@ -13,7 +13,6 @@ from pbp.rules.verbs.kinds import PersonMove, ThreadVerb
 
 _POST_NUMBER = re.compile(r"(?:post )?#?([0-9]{1,9})\b", re.I)
 _MEANING = "take back the latest post that changed a fight or a sheet"
-_DICE_ARE_VOID = ". Any dice there are void, and never used again"
 
 
 def _undo(posting: Posting, segment: Segment) -> None:
@@ -29,7 +28,7 @@ def _undo(posting: Posting, segment: Segment) -> None:
     posting.set_scene(head=step.previous)
     posting.step = Step(posting.scene.fight, step.previous)
     posting.mark_changed("step")
-    why = f", {undoing.instead_of_dice}" if undoing.instead_of_dice else _DICE_ARE_VOID
+    why = f", {undoing.instead_of_dice}" if undoing.instead_of_dice else ""
     posting.tell(f"The GM took back #{number}{why}.")
     if undoing.remark:
         posting.tell(undoing.remark)

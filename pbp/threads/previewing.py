@@ -23,11 +23,13 @@ class Preview(Struct):
     """Its chance of working, like "6 in 10", if it has one."""
 
 
-def preview(at: Visit, text: str, seen: int | None = None, speaker: str | None = None) -> Preview:
+def preview(
+    at: Visit, text: str, seen: int | None = None, speaker: str | None = None, is_typed: bool = True
+) -> Preview:
     """Checks the post without settling it, since settling draws dice and reveals secrets."""
     at.seat.require_player()
     try:
-        parsed = parse_post(text)
+        parsed = parse_post(text, is_typed)
         if parsed.calls_safety:
             return Preview(notes=["It pauses the scene without your name. Nothing else is posted."])
         posting = check_post(at, parsed, seen, speaker)
@@ -54,10 +56,10 @@ def preview_of_form(at: Visit, filled: Filled, seen: int | None, speaker: str | 
     """A move that lacks only its words is not yet a mistake, and already has its chance."""
     if lack := unanswered(filled.move):
         return Preview(notes=[lack])
-    found = preview(at, filled.text(), seen, speaker)
+    found = preview(at, filled.text(), seen, speaker, is_typed=not filled.move)
     if not found.error or (sketch := filled.text(for_blanks="Words")) == filled.text():
         return found
-    sketched = preview(at, sketch, seen, speaker)
+    sketched = preview(at, sketch, seen, speaker, is_typed=False)
     if sketched.error:
         return sketched
     return Preview(notes=["Your move still needs its words."], chance=sketched.chance)

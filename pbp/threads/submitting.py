@@ -74,7 +74,7 @@ def check_post(
     posting = Posting(
         at.scene, cast_for(at, parsed), History(at.thread), at.seat.person, at.thread.version + 1
     )
-    posting.whispered_to = whisper_to
+    posting.whispered_to, posting.is_typed = whisper_to, parsed.is_typed
     engine.check(posting, parsed.segments, seen, speaker)
     image_access.refuse_unseen(at.seat, "\n".join(parsed.html))
     return posting

@@ -1,7 +1,7 @@
 """A post as it is stored: parts, each with its text, its HTML and whom it is for."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape, unescape
 from typing import Any
 
@@ -57,6 +57,8 @@ class ParsedPost:
     segments: list[Segment]
     html: list[str]
     is_over_budget: bool
+    is_typed: bool = True
+    """False if the form wrote its moves."""
 
     @property
     def calls_safety(self) -> bool:
@@ -71,10 +73,10 @@ class ParsedPost:
         return list(dict.fromkeys(hints))[:MOST_HINTS]
 
 
-def parse_post(text: str) -> ParsedPost:
+def parse_post(text: str, is_typed: bool = True) -> ParsedPost:
     segments = read_post(text)
     check_spoilers(segments)
-    return render_segments(segments)
+    return replace(render_segments(segments), is_typed=is_typed)
 
 
 def render_segments(segments: list[Segment]) -> ParsedPost:

@@ -78,7 +78,7 @@ def test_the_readmes_first_fight(tmp_path, browser_of, look):
         post_as(page, "Mira", mira)
         expect(page.locator(".gamble")).to_contain_text("Needed 6 or less")
         post_as(page, "Old Tomas", tomas)
-        expect(page.get_by_role("img", name="Turn 2, with 1 of 4 segments filled")).to_be_visible()
+        expect(page.get_by_role("img", name="is in Turn 2 of 4")).to_be_visible()
         page.locator("#post-1").evaluate("post => post.scrollIntoView()")
         for whole in ("#glance", "#post-1", "#post-3 .world"):
             expect(page.locator(whole)).to_be_in_viewport(ratio=0.99)
@@ -108,7 +108,7 @@ def test_a_round_is_sealed_and_then_shown_worked_out(tmp_path, browser_of, look)
     page = browser_of()
     with demo(page, tmp_path, BRAWL):
         post_as(page, "Mira", "I pick up a stool.\n/attack tall guard 2")
-        expect(page.get_by_text("Your sealed orders")).to_be_visible()
+        expect(page.get_by_text("Your secret move")).to_be_visible()
         page.get_by_role("link", name="Kiko").click()
         expect(page.locator("#post-2")).not_to_contain_text("guard 2")
         post_as(page, "Kiko", "/guard")

@@ -82,7 +82,7 @@ def test_a_deadline_skips_with_nobody_visiting_and_pauses_after_twice_running(si
     site.tick()
     assert gm.fight()["waiting_on"] == ["Mira"]
     later(1)
-    assert "Mira was skipped" in text_of(ruel.mail()[-1])
+    assert "No fact came from Mira" in text_of(ruel.mail()[-1])
     for _ in range(2):
         later(48)
         site.tick()

@@ -269,7 +269,7 @@ def test_a_fight_that_ends_while_paused_gives_its_result(site, pause):
     gm, mira, ruel = site.fight(DUEL)
     mira.post(pause)
     gm.post("/end")
-    result = "The GM has ended the fight."
+    result = "The fight is over."
     assert result in mira.get("/threads/1").soup.find(id="glance").text
     assert result in mira.get("/games/1").text
     told = said_to(ruel)

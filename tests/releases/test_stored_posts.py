@@ -32,5 +32,5 @@ def test_they_are_credited_and_marked_as_new_ones_are(tmp_path, noon):
         gm.write("/undo")
         assert "Victory for Ruel." in gm.get("/threads/1/story").text
         story = gm.get("/threads/2/story").text
-        assert "The world Mira strikes Ruel, who is now taken out." in story
+        assert "The world Mira takes out Ruel." in story
         assert "Ruel did not survive." in story

@@ -11,7 +11,7 @@ def test_the_world_moves_between_turns():
     assert "A rope parts." not in game.says("Ruel", "/pass")
     assert "world moves first" in game.refuses("Mira", "/act I jump.")
     assert "A rope parts." in game.says("GM", "/world The bridge sways.")
-    assert "Turn changed" in game.refuses("Mira", "/act I jump.", seen=1)
+    assert "the Wheel turned" in game.refuses("Mira", "/act I jump.", seen=1)
 
 
 def test_the_wheel_waits_for_an_owed_duel_move():
@@ -37,7 +37,7 @@ def test_the_next_wheel_has_its_own_beats():
     game = Game('[wheel]\nwait_for_world = false\n[[wheel.next]]\nbeats = ["Surf."]')
     for _ in range(4):
         game.says("GM", "/skip Mira, Ruel")
-    assert "spent" in game.refuses("Mira", "/pass")
+    assert "full circle" in game.refuses("Mira", "/pass")
     game.says("GM", "/wheel 6 The tide")
     assert "Surf." in game.says("GM", "/skip Mira, Ruel")
 

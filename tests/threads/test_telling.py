@@ -35,8 +35,8 @@ def test_a_gamble_is_said_once_beside_its_die_and_no_verb_shows(site, dice):
     ruel.post("He runs.\n/gamble I cut the line +reversal\n/then She slides.")
     assert read(mira, "#post-2 .prose, #post-3 .prose") == [
         "She waits. I am faster.",
-        "He runs. The d10 shows 4 I cut the line It works. Needed 6 or less · +reversal "
-        "Ruel took control. The meter favours Ruel, 1 of 3. She slides.",
+        "He runs. The d10 shows 4 I cut the line It works. Needed 6 or less, helped by a reversal. "
+        "The upper hand goes to Ruel, 2 steps from victory. She slides.",
     ]
     written = mira.get("/threads/1/posts/3/changes").soup
     assert [each.text for each in written.select(".verb")] == ["gamble", "then"]
@@ -66,7 +66,7 @@ def test_the_world_speaks_for_itself(site):
         person.post("/act I pull.")
     assert read(gm, "#post-4 .prose") == [
         "I pull.",
-        "The Wheel turns: 1 of 4. A wheel splinters. Turn 2 is open.",
+        "The Wheel turns, with 3 Turns to go. A wheel splinters.",
     ]
     assert [by for by, html in story(gm) if "splinters" in html] == ["The world"]
     gm.post("/world It rains.")
@@ -80,10 +80,8 @@ def test_a_round_says_who_struck_whom_and_the_story_who_fell(site, dice):
     dice(6, 6, 6, 1, 1, 1)
     ruel.post("/attack")
     (world,) = read(mira, "#post-3 .world")
-    assert world.startswith(
-        "Round 1 Mira strikes Ruel, who is now taken out . 1 miss. Show the dice"
-    )
-    assert "Mira strikes Ruel, who is now taken out." in dict(story(mira))["The world"]
+    assert world.startswith("Round 1 Mira takes out Ruel. 1 miss. Show the dice")
+    assert "Mira takes out Ruel." in dict(story(mira))["The world"]
 
 
 def test_an_inline_roll_is_shown_only_in_its_sentence(site, dice):

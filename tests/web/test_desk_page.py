@@ -24,7 +24,7 @@ def test_the_desk_says_that_a_skip_loses_a_whole_sides_gamble(site):
     desk = gm.get("/desk")
     assert desk.text.count("A skip loses the gamble for Crew, without a roll.") == 2
     desk.submit("Skip")
-    assert "Crew was skipped, so the gamble fails" in gm.get("/threads/1").text
+    assert "No gamble came from Crew" in gm.get("/threads/1").text
 
 
 def test_the_desk_puts_an_overdue_fight_before_an_older_wait(site, later):

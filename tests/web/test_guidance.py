@@ -12,7 +12,7 @@ def test_a_gm_can_ask_everyone_into_a_story(site):
     gm.get("/games/1/threads/new").submit("title", title="Quiet", text="Nothing stirs.")
     assert not ruel.mail()
     page = gm.get("/games/1/threads/new").submit("title", title="Inn", text="A knock.", ask="on")
-    assert "Waiting for a reply from Mira and Ruel." in page.text
+    assert "Waiting for Mira and Ruel to reply." in page.text
     assert "A knock." in ruel.mail()[0].get_body("plain").get_content()
     assert not mira.get("/games/1/threads/new").soup.select("[name=ask]")
 

@@ -350,7 +350,7 @@ def test_a_pc_whose_player_has_left_comes_back_only_with_a_new_one(site):
     gm, _, _, bayani = site.fight(WHEEL)
     gm.post("/ask Bayani")
     bayani.get("/games/1").submit("Leave A game to try")
-    assert "a reply from" not in gm.get("/threads/1").soup.find(id="write").text
+    assert "to reply" not in gm.get("/threads/1").soup.find(id="write").text
     gm.post("/out Bayani")
     assert "no player" in gm.write("/in Bayani").problem
     ana = site.guest(gm, "Ana Lee")

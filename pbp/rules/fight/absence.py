@@ -131,7 +131,7 @@ def _bench(posting: Posting, segment: Segment) -> None:
             f"{fighter.name} is the last one in on that side. Use /lend or /away instead."
         )
     set_standing(posting, fighter.name, "benched")
-    posting.tell(f"{fighter.name} is benched, and comes to no harm until their player is back.")
+    posting.tell(f"{fighter.name} sits this out, and comes to no harm until their player is back.")
 
 
 MOVES = {

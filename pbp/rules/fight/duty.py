@@ -10,6 +10,7 @@ class DutyKind(Value, frozen=True):
     name: str
     """It is stored with each wait, so changing it needs a migration."""
     in_words: str
+    """Fits "The table is waiting for … from you"."""
     settled_by: tuple[str, ...] = ()
     """The verbs that do what is owed."""
     situation: Situation = "turn"
@@ -21,6 +22,14 @@ class DutyKind(Value, frozen=True):
     """Doing it is also the fighter's action in the Wheel's Turn."""
     cost_of_skip: str = ""
     """A warning to the GM, with `{side}` for the side that owes it."""
+    to_do: str = ""
+    """Ends "Waiting for Mira to …"."""
+    prompt: str = ""
+    """Ends "Your move: …", if `to_do` is too bare for that."""
+
+    @property
+    def as_a_verb(self) -> str:
+        return self.to_do or f"give {self.in_words}"
 
 
 class Duty(Value, frozen=True):
@@ -36,10 +45,28 @@ class Duty(Value, frozen=True):
         return person.runs(self.fighter) if self.fighter else person.is_gm
 
 
-ACTION = DutyKind("action", "an action", ("act", "check", "move", "pass"), skippable=True)
-WORLD = DutyKind("world", "the world’s move", ("world",))
-REVOLUTION = DutyKind("revolution", "a new Wheel or an ending", ("wheel", "end"))
-WAY_FORWARD = DutyKind("scene", "a way forward, with no PC left to act", ("in", "end"))
-REPLY = DutyKind("reply", "a reply")
-RESUME = DutyKind("resume", "the word to resume", ("resume",))
-NEW_PLAYER = DutyKind("recast", "a new player for a PC who has none, or a way on without them")
+ACTION = DutyKind(
+    "action",
+    "an action",
+    ("act", "check", "move", "pass"),
+    skippable=True,
+    to_do="act",
+    prompt="say what you do",
+)
+WORLD = DutyKind("world", "the world’s answer", ("world",), to_do="say how the world answers")
+REVOLUTION = DutyKind(
+    "revolution",
+    "a new Wheel or an ending",
+    ("wheel", "end"),
+    to_do="start a new Wheel or end the fight",
+)
+WAY_FORWARD = DutyKind(
+    "scene", "a PC’s return or an ending", ("in", "end"), to_do="bring a PC back or end the fight"
+)
+REPLY = DutyKind("reply", "a reply", to_do="reply")
+RESUME = DutyKind("resume", "the word to resume", ("resume",), to_do="resume play")
+NEW_PLAYER = DutyKind(
+    "recast",
+    "a new player for a PC who has none, or a way on without them",
+    to_do="find a player for the PC who has none, or go on without them",
+)

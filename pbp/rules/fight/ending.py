@@ -9,7 +9,7 @@ from pbp.rules.state import Fight, Result
 _ENDINGS = {
     "withdrawn": "The fight ends safely, with no winner.",
     "mutual": "Nobody is left standing.",
-    "ended": "The GM has ended the fight.",
+    "ended": "The fight is over.",
 }
 
 
@@ -24,7 +24,7 @@ def finish(posting: Posting, result: Result) -> None:
     posting.tell(result_in_words(result), "result")
     for side in losers(fight):
         if stakes := fight.setup.sides[side].stakes:
-            posting.tell(f"The stakes for {side}: {stakes}", "fate")
+            posting.tell(f"What it costs {side}: {stakes}", "fate")
     if dead := [each.name for each in fight.fighters if is_dead(fight, each)]:
         posting.tell(f"{listing(dead)} did not survive.", "fate")
     if posting.fight.xp:
@@ -55,4 +55,4 @@ def result_in_words(result: Result) -> str:
 
 
 def out_in_words(fight: Fight) -> list[str]:
-    return [f"Out: {listing(fight.taken_out)}."] if fight.taken_out else []
+    return [f"Out of the fight: {listing(fight.taken_out)}."] if fight.taken_out else []

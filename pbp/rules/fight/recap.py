@@ -4,18 +4,19 @@ from collections.abc import Collection
 
 from pbp.common.words import counted, listing
 from pbp.rules.fight.ending import out_in_words, result_in_words
-from pbp.rules.fight.turns import duties, duties_in_words
+from pbp.rules.fight.turns import duties, waiting_in_words
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Wheel
 from pbp.rules.system_interface import system_of
 from pbp.rules.wheel.grid import TAILS_A_SECOND, square_name
+from pbp.rules.wheel.turning import turns_left
 
 
 def recap(fight: Fight, with_waits: bool = True) -> list[str]:
     system = system_of(fight.setup) if fight.contest else None
     lines = system.display.recap(fight) if system else out_in_words(fight)
     if fight.benched:
-        lines.append(f"Benched: {listing(fight.benched)}.")
+        lines.append(f"Sitting out: {listing(fight.benched)}.")
     if fight.wheel:
         lines.append(wheel_in_words(fight.wheel))
         tokens = [
@@ -25,13 +26,17 @@ def recap(fight: Fight, with_waits: bool = True) -> list[str]:
     if fight.result:
         lines.append(result_in_words(fight.result))
     elif fight.status == "running" and with_waits:
-        lines.append(f"Waiting for {listing(duties_in_words(duties(fight)))}.")
+        lines.append(waiting_in_words(duties(fight)))
     return lines
 
 
 def wheel_in_words(wheel: Wheel) -> str:
     name = f"The Wheel ({wheel.anchor})" if wheel.anchor else "The Wheel"
-    return f"{name}: Turn {wheel.turn}, with {wheel.filled} of {wheel.segments} segments filled."
+    if wheel.phase == "acting":
+        return f"{name} is in Turn {wheel.turn} of {wheel.segments}."
+    if wheel.phase == "world":
+        return f"{name} has turned, with {turns_left(wheel)}."
+    return f"{name} has come full circle."
 
 
 def stakes_in_words(fight: Fight) -> list[str]:

@@ -24,7 +24,7 @@ _WITH_SIDE = re.compile(r"(.+?),? (?:on )?side:? (.+)", re.I)
 
 def _concede(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     set_standing(posting, fighter.name, "out")
-    posting.tell(f"{fighter.name} has conceded, and is out.", "fate")
+    posting.tell(f"{fighter.name} gave up the fight.", "fate")
 
 
 def _outcome_barred(fight: Fight, fighter: Fighter) -> str | None:
@@ -40,7 +40,7 @@ def _out(posting: Posting, segment: Segment) -> None:
         if name in posting.fight.taken_out:
             raise Refusal(f"{name} is already out.")
         set_standing(posting, name, "out")
-        posting.tell(f"{name} is out.", "fate")
+        posting.tell(f"{name} is out of the fight.", "fate")
 
 
 def _in(posting: Posting, segment: Segment) -> None:
@@ -70,7 +70,7 @@ def _bring_back(posting: Posting, fighter: Fighter, typed_side: str | None) -> N
         raise Refusal(f"{fighter.name} comes back on the same side, {fighter.side}.")
     is_benched = fighter.name in posting.fight.benched
     set_standing(posting, fighter.name, "unbenched" if is_benched else "back")
-    posting.tell(f"{fighter.name} is back in.")
+    posting.tell(f"{fighter.name} is back in the fight.")
 
 
 def _add(posting: Posting, sheet: Fighter, typed_side: str) -> None:

@@ -23,7 +23,7 @@ def skippable_of(fight: Fight | None, person: Person) -> list[Duty]:
 
 
 def _skip_barred(fight: Fight, person: Person) -> str | None:
-    return None if skippable(fight) else "Nothing is owed that can be skipped."
+    return None if skippable(fight) else "Nobody is holding up a move that can be skipped."
 
 
 def _skip(posting: Posting, segment: Segment) -> None:
@@ -33,7 +33,7 @@ def _skip(posting: Posting, segment: Segment) -> None:
         if not duty.kind.shared:
             _skip_own_duty(posting, duty, quietly=sum(each.name == duty.name for each in owed) > 1)
     if posting.poster == CLOCK and _everyone_timed_out(posting.fight):
-        posting.pause_due = "Deadlines have skipped everyone"
+        posting.pause_due = "Everyone missed the deadline"
     if shared := next((duty for duty in owed if duty.kind.shared), None):
         play.skip(posting, shared)
 
@@ -50,7 +50,7 @@ def _duties_named(posting: Posting, typed: str) -> list[Duty]:
         if duty.name in names and not play_of(fight).is_being_done(posting, duty)
     ]
     if idle := [name for name in names if all(duty.name != name for duty in owed)]:
-        raise Refusal(f"{idle[0]} owes nothing that can be skipped.")
+        raise Refusal(f"No move is awaited from {idle[0]}, so there is nothing to skip.")
     return owed
 
 
@@ -58,7 +58,7 @@ def _skip_own_duty(posting: Posting, duty: Duty, quietly: bool) -> None:
     if duty.kind == ACTION:
         posting.set_wheel(acted=with_one(posting.wheel.acted, duty.name))
         if not quietly:
-            posting.tell(f"{duty.name} was skipped, and passes.")
+            posting.tell(f"The Turn goes on without {duty.name}.")
     else:
         play_of(posting.fight).skip(posting, duty)
     if posting.poster == CLOCK:

@@ -1,5 +1,7 @@
 """Whose move it is."""
 
+from collections.abc import Sequence
+
 from pbp.common.words import listing
 from pbp.rules.cast import Person
 from pbp.rules.fight.duty import (
@@ -16,6 +18,8 @@ from pbp.rules.fight.duty import (
 from pbp.rules.state import GM, Fight, Scene
 from pbp.rules.system_interface import play_of
 from pbp.rules.wheel.turning import yet_to_act
+
+_YOU = "you"
 
 
 def duties(fight: Fight) -> list[Duty]:
@@ -58,15 +62,36 @@ def owed_in_words(owed: list[Duty]) -> str:
     return listing(list(dict.fromkeys(duty.kind.in_words for duty in _without_implied(owed))))
 
 
-def duties_in_words(owed: list[Duty]) -> list[str]:
-    """For instance ["an action from Mira and Kiko", "a reply from the GM"]."""
+def prompt_for(owed: list[Duty]) -> str:
+    """Ends "Your move: …". For instance "say what you do"."""
+    kinds = dict.fromkeys(duty.kind for duty in _without_implied(owed))
+    return ", and ".join(kind.prompt or kind.as_a_verb for kind in kinds)
+
+
+def waiting_in_words(
+    owed: list[Duty], reader: Person | None = None, asked: Sequence[Person] = ()
+) -> str:
+    """For instance "Waiting for you or Kiko to gamble, and for the GM to reply." """
+    theirs = {each.name for each in owed if reader and each.falls_on(reader)}
+    # A reader is "you", unless they must be told which of their fighters is meant.
+    you = {GM} if reader and reader.is_gm else theirs if len(theirs) == 1 else set()
     names: dict[DutyKind, list[str]] = {}
     for duty in _without_implied(owed):
-        names.setdefault(duty.kind, []).append(duty.name if duty.fighter else "the GM")
-    return [
-        f"{kind.in_words} from {listing(who, 'or' if kind.shared else 'and')}"
+        name = duty.name if duty.fighter else "the GM"
+        names.setdefault(duty.kind, []).append(_YOU if duty.name in you else name)
+    if asked:
+        names[REPLY] = [_YOU if reader and each.id == reader.id else each.name for each in asked]
+    for who in names.values():
+        who.sort(key=lambda name: name != _YOU)
+    clauses = {
+        kind: f"{listing(who, 'or' if kind.shared else 'and')} to {kind.as_a_verb}"
         for kind, who in names.items()
-    ]
+    }
+    for kind, who in names.items():
+        if kind.shared and who[1:] and who == names.get(ACTION):
+            them = _YOU if _YOU in who else "them"
+            clauses[kind], clauses[ACTION] = clauses[ACTION], f"one of {them} to {kind.as_a_verb}"
+    return f"Waiting for {', and for '.join(clauses.values())}." if clauses else ""
 
 
 def _without_implied(owed: list[Duty]) -> list[Duty]:

@@ -4,7 +4,7 @@ from pbp.common.value import Value
 from pbp.common.words import listing
 from pbp.rules.cast import CLOCK, Person
 from pbp.rules.fight import absence
-from pbp.rules.fight.turns import duties, duties_in_words, duties_of
+from pbp.rules.fight.turns import duties, duties_of, waiting_in_words
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Scene
 from pbp.rules.verbs.catalogue import MOVES, VERBS, move_in, why_not_in_play
@@ -27,7 +27,7 @@ def why_not(scene: Scene, verb: str, person: Person, fighter: Fighter | None = N
     move = move_in(fight, verb)
     if isinstance(move, PersonMove):
         if move.gm_only and not person.is_gm:
-            return f"Only a GM may /{verb}."
+            return "Only a GM can do that."
         if fight.status not in move.statuses:
             return _NOT_NOW[fight.status]
         return why_not_in_play(fight, verb) or move.barred(fight, person)
@@ -49,7 +49,9 @@ def _why_fighter_cannot(fight: Fight, move: FighterMove, fighter: Fighter) -> st
     if fight.wheel and fight.wheel.phase != "acting" and not (fighter.npc or move.any_phase):
         spent = fight.wheel.phase == "revolution"
         return (
-            "The Wheel is spent." if spent else "The Wheel has turned, and the world moves first."
+            "The Wheel has come full circle."
+            if spent
+            else "The Wheel has turned, and the world moves first."
         )
     return None
 
@@ -107,14 +109,23 @@ def _may_make(scene: Scene, fight: Fight, verb: str, person: Person) -> bool:
     )
 
 
-def advice(scene: Scene, person: Person) -> str:
+def advice(scene: Scene, person: Person, is_typed: bool = True) -> str:
     """What a refusal adds: whose move it is, and what the poster may do instead."""
     if not scene.fight:
         return ""
-    waits, possible = duties_in_words(duties(scene.fight)), options(scene, person)
-    verbs = [option.verb for option in possible if option.owed] or [
-        option.verb for option in possible
+    waiting = "" if scene.pause else waiting_in_words(duties(scene.fight), person)
+    possible = options(scene, person)
+    # A player who owes nothing is not advised to concede or to sit out.
+    verbs = [each.verb for each in possible if each.owed] or [
+        each.verb
+        for each in possible
+        if person.is_gm or each.verb not in MOVES or VERBS[each.verb].is_handy
     ]
-    waiting = f"The fight is waiting for {listing(waits)}. " if waits and not scene.pause else ""
-    may = listing([f"/{verb}" for verb in verbs], "or")
-    return waiting + (f"You may {may}." if verbs else "You may post without a move.")
+    may = listing([f"/{verb}" if is_typed else _title(scene.fight, verb) for verb in verbs], "or")
+    instead = f"You may {may}." if is_typed else f"You can choose {may}."
+    return f"{waiting} {instead if verbs else 'You may post without a move.'}".strip()
+
+
+def _title(fight: Fight, verb: str) -> str:
+    move = move_in(fight, verb) if verb in MOVES else VERBS[verb]
+    return f"“{move.title or verb.capitalize()}”"

@@ -184,7 +184,7 @@ def _ask(posting: Posting, segment: Segment) -> None:
     if not asked:
         raise Refusal("/ask is for other people than yourself.")
     posting.set_scene(asked=posting.scene.asked | dict.fromkeys(asked, posting.number))
-    posting.tell(f"Waiting for a reply from {_names_of(posting, asked)}.")
+    posting.tell(f"Over to {_names_of(posting, asked)}.")
 
 
 def _reveal(posting: Posting, segment: Segment) -> None:

@@ -60,9 +60,8 @@ def _move(posting: Posting, fighter: Fighter, segment: Segment) -> None:
         wheel = posting.wheel
         travelled = wheel.travelled | {fighter.name: wheel.travelled.get(fighter.name, 0) + cost}
         posting.set_wheel(tokens=wheel.tokens | {fighter.name: goal}, travelled=travelled)
-        posting.tell(
-            f"{fighter.name} moved to {goal}" + (f": {counted(cost, 'tail')}." if cost else ".")
-        )
+        how_far = f" {counted(cost, 'tail')}" if cost else ""
+        posting.tell(f"{fighter.name} moved{how_far} to {goal}.")
 
     if skill:
         plan_check(posting, fighter, skill, on_success=arrive)
@@ -113,7 +112,7 @@ def _world(posting: Posting, segment: Segment) -> None:
 
 def _wheel_barred(fight: Fight, person: Person) -> str | None:
     return (
-        "This Wheel is not spent yet."
+        "This Wheel has not come full circle yet."
         if fight.wheel and fight.wheel.phase != "revolution"
         else None
     )
@@ -134,7 +133,7 @@ def _wheel(posting: Posting, segment: Segment) -> None:
             f"An anchor has at most {MOST_ANCHOR} characters. Put the rest on the next line."
         )
     posting.set_fight(wheel=replace(spent, segments=segments, anchor=anchor, filled=0))
-    posting.tell(f"A new Wheel of {segments} segments: {anchor}", "wheel")
+    posting.tell(f"A new Wheel of {segments} Turns: {anchor}", "wheel")
     turning.open_turn(posting, 1)
 
 

@@ -1,6 +1,6 @@
 """Who has acted, and when the Wheel turns."""
 
-from pbp.common.words import shortened
+from pbp.common.words import counted, shortened
 from pbp.rules.events import Narrated
 from pbp.rules.fight.standings import wait_for_again
 from pbp.rules.posting import Posting, with_one
@@ -54,17 +54,20 @@ def turn(posting: Posting) -> None:
     script, filled = script_for(posting.scene, wheel.revolutions), wheel.filled + 1
     posting.set_wheel(filled=filled, phase="world")
     posting.mark_changed("turn")
-    posting.tell(f"The Wheel turns: {filled} of {wheel.segments}.", "wheel")
     if filled == wheel.segments:
+        posting.tell("The Wheel comes full circle.", "wheel")
         _post_beat(posting)
         posting.set_wheel(phase="revolution", revolutions=wheel.revolutions + 1)
         if script.revolution:
             posting.events.append(Narrated("revolution", "The revolution", script.revolution))
-        posting.tell("The Wheel is spent. The GM starts another, or ends the fight.")
-    elif rules.answer_first if script.beat(filled) else rules.wait_for_world:
-        posting.tell("The world moves next.")
-    else:
+        return
+    posting.tell(f"The Wheel turns, with {turns_left(posting.wheel)}.", "wheel")
+    if not (rules.answer_first if script.beat(filled) else rules.wait_for_world):
         open_next_turn(posting)
+
+
+def turns_left(wheel: Wheel) -> str:
+    return f"{counted(wheel.segments - wheel.filled, 'Turn')} to go"
 
 
 def waiting_beat(scene: Scene, wheel: Wheel) -> str:
@@ -80,7 +83,6 @@ def open_turn(posting: Posting, number: int) -> None:
     posting.set_wheel(turn=number, phase="acting", acted=(), sides_moved=(), travelled={})
     posting.set_fight(failed=(), timed_out=())
     posting.mark_changed("turn")
-    posting.tell(f"Turn {number} is open.")
 
 
 def _post_beat(posting: Posting) -> None:

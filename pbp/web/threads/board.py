@@ -7,7 +7,6 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from pbp.characters.sheets import sheet_for
-from pbp.common.words import listing
 from pbp.games.seats import Visit
 from pbp.rules.cast import Person
 from pbp.rules.fight import turns
@@ -39,7 +38,7 @@ class Board(NamedTuple):
     status: str
     """Whose move it is, in a sentence."""
     owed: str
-    """What this person owes, if anything."""
+    """What this person is asked to do, if anything."""
     drawn: Markup
     moves: MoveForm
     has_forecast: bool = False
@@ -64,11 +63,9 @@ def _board(
     """Everything drawn is in the cache key, so a cached board is never stale or someone else's."""
     scene = read_scene(scene_json)
     fight, named = scene.fight, dict(names)
-    owed = turns.owed_in_words(turns.duties_of(scene, person)) if may_post else ""
-    awaited = turns.duties_in_words(turns.duties(fight)) if fight else []
-    if scene.asked:
-        awaited.append(f"a reply from {listing([named[each] for each in scene.asked])}")
-    status = f"Waiting for {listing(awaited)}." if awaited else ""
+    owed = turns.prompt_for(turns.duties_of(scene, person)) if may_post else ""
+    asked = [Person(each, named[each]) for each in scene.asked]
+    status = turns.waiting_in_words(turns.duties(fight) if fight else [], person, asked)
     if not fight:
         return Board(None, status, owed, Markup(), MoveForm([], {}))
     if fight.result:

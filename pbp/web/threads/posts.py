@@ -43,7 +43,8 @@ def write(thread_id: int) -> Response:
         visitor.check_form()
         if lack := unanswered(filled_sent().move):
             raise Refusal(lack)
-        parsed, key = parse_post(words.text), receipt_key(words, origin_sent())
+        parsed = parse_post(words.text, is_typed=not words.filled)
+        key = receipt_key(words, origin_sent())
         with locked_visit(thread_id, visitor.account_id()) as at:
             _, number = receipts.once(at, key, lambda: _submit(at, parsed, words))
     except Refusal as refusal:

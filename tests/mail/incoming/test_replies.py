@@ -59,7 +59,7 @@ def test_a_refused_move_comes_back_with_its_reason_its_text_and_a_link_to_mend_i
     text = "She lunges & <grins>.\n/gamble I lunge"
     deliver(reply_to(mira.mail()[0], text))
     (answer,) = mira.mail()
-    assert "The next move is a fact from Mira" in text_of(answer)
+    assert "A fact comes first" in text_of(answer)
     assert "> She lunges & <grins>.\n> /gamble I lunge" in text_of(answer)
     link = BeautifulSoup(answer.get_body(("html",)).get_content(), "html.parser").find(
         "a", string="Edit and send again"
@@ -220,7 +220,7 @@ def test_someone_joins_and_plays_without_ever_opening_the_site(site, deliver):
     deliver(reply_to(notice, "/Status"))
     (status,) = ana.mail()
     assert "Advantages: A long spear." in text_of(status)
-    assert "Waiting for a fact from Zoë" in text_of(status)
+    assert "Waiting for Zoë to state a fact" in text_of(status)
     deliver(reply_to(status, "/fact My spear keeps him off."))
     assert [post["author"] for post in gm.posts(2)] == ["GM", "Ana"]
 

@@ -40,9 +40,9 @@ def test_a_notice_stands_alone_in_text_and_html(site):
         for words in (
             "She circles",
             " 7",
-            "The meter is level",
+            "the fight is even",
             "Fact 1: I am faster.",
-            "0 of 4 segments",
+            "Turn 1 of 4",
             "IST",
             "“/gamble TEXT TAGS”",
             "+unexpected",

@@ -62,10 +62,10 @@ def _by_side(posting: Posting, value: str) -> str:
 def _control(posting: Posting, value: str) -> str:
     side = side_named(posting.fight, value)
     if side == duel_of(posting.fight).control:
-        raise Refusal(f"{side} is already in control.")
+        raise Refusal(f"The upper hand is already with {side}.")
     set_duel(posting, control=side, phase="fact", facts=(), pending=None, open_to_all=False)
     posting.mark_changed("contest")
-    return f"{side} is in control, and the old facts fall."
+    return f"the upper hand is with {side}, and the old facts fall."
 
 
 def _fact(posting: Posting, value: str) -> str:

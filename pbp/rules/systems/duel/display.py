@@ -15,7 +15,7 @@ from pbp.rules.systems.duel.dial import dial
 from pbp.rules.systems.duel.events import Judged
 from pbp.rules.systems.duel.meters import METERS
 from pbp.rules.systems.duel.state import duel_of, rules_of, unsettled
-from pbp.rules.systems.duel.tags import chance_with, tags_of
+from pbp.rules.systems.duel.tags import chance_with, tags_in_words, tags_of
 
 
 class DuelSummary(TypedDict):
@@ -36,14 +36,13 @@ def _summary(fight: Fight, shown_as: Callable[[str], str]) -> dict[str, object]:
 
 def _recap(fight: Fight) -> list[str]:
     duel = duel_of(fight)
-    meter = state_of_play.meter_in_words(fight, duel.meter)
     if fight.status != "running":
-        return [meter, *out_in_words(fight)]
-    lines = [f"{meter} {duel.control} is in control."]
+        return [state_of_play.meter_in_words(fight, duel.meter), *out_in_words(fight)]
+    lines = [state_of_play.upper_hand(fight, duel)]
     lines += [f"Fact {number}: {fact.text}" for number, fact in enumerate(duel.facts, 1)]
     if duel.pending:
         claim = " ".join((duel.pending.text, *duel.pending.tags))
-        lines.append(f"To be ruled on, from {duel.pending.by}: {claim}")
+        lines.append(f"{duel.pending.by}’s gamble awaits a ruling: {claim}")
     return lines + out_in_words(fight)
 
 
@@ -85,7 +84,7 @@ def _secrets(fight: Fight, person: Person) -> list[SecretNote]:
 
 
 def _advice_to_prepare(side: str) -> SecretNote:
-    on_the_page = "prepare the fact that you would state if their gamble fails."
+    on_the_page = "prepare your next fact now, in case their gamble fails."
     in_mail = "send “/then” with your fact for if their gamble fails."
     advice = (f"Save the table a wait: {how}" for how in (on_the_page, in_mail))
     return SecretNote(Secret("prepared", side), None, "", *advice)
@@ -139,6 +138,7 @@ DISPLAY = Display(
         "state_of_play": state_of_play,
         "dial": dial,
         "chance_with": chance_with,
+        "tags_in_words": tags_in_words,
     },
     help_with=_help_with,
     preview=_preview,

@@ -14,7 +14,15 @@ from pbp.rules.systems.duel.state import duel_of, set_duel, unsettled
 from pbp.rules.wheel.turning import has_pc_in
 
 FACT = DutyKind(
-    "fact", "a fact", ("fact",), "contest", skippable=True, shared=True, is_an_action=True
+    "fact",
+    "a fact",
+    ("fact",),
+    "contest",
+    skippable=True,
+    shared=True,
+    is_an_action=True,
+    to_do="state a fact",
+    prompt="say why you have the upper hand",
 )
 GAMBLE = DutyKind(
     "gamble",
@@ -25,8 +33,18 @@ GAMBLE = DutyKind(
     shared=True,
     is_an_action=True,
     cost_of_skip="A skip loses the gamble for {side}, without a roll.",
+    to_do="gamble",
+    prompt="gamble for the upper hand",
 )
-RULING = DutyKind("ruling", "a ruling", ("allow", "veto"), "contest", skippable=True, shared=True)
+RULING = DutyKind(
+    "ruling",
+    "a ruling",
+    ("allow", "veto"),
+    "contest",
+    skippable=True,
+    shared=True,
+    to_do="rule on the gamble",
+)
 BY_PHASE = {"fact": FACT, "gamble": GAMBLE, "ruling": RULING}
 
 MOVES = {
@@ -49,15 +67,15 @@ def skip(posting: Posting, duty: Duty) -> None:
         _note_absence(posting, duty.fighter.side)
     if duty.kind == RULING or not duty.fighter:
         unsettled(posting).gamble = duel_of(posting.fight).pending
-        posting.tell("The ruling was skipped, so the gamble is allowed as claimed.")
+        posting.tell("No ruling came, so the gamble is rolled as claimed.")
         return
     side = duty.fighter.side
     note_side_move(posting, duty.fighter)
     if duty.kind == FACT:
         set_duel(posting, phase="gamble")
-        posting.tell(f"{side} was skipped, and states no fact.")
+        posting.tell(f"No fact came from {side}, and the duel goes on.")
     else:
-        posting.tell(f"{side} was skipped, so the gamble fails without a roll.")
+        posting.tell(f"No gamble came from {side}, which counts as a failure.")
         resolve(posting, None)
 
 
@@ -66,7 +84,7 @@ def _note_absence(posting: Posting, side: str) -> None:
     times = missed.get(side, 0) + 1
     set_duel(posting, missed=missed | {side: times})
     if times >= MISSES_ALLOWED:
-        posting.pause_due = f"Deadlines have skipped {side} twice running"
+        posting.pause_due = f"{side} missed two deadlines running"
 
 
 def lets_wheel_turn(posting: Posting) -> bool:

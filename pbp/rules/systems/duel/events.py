@@ -1,6 +1,7 @@
 """What a gamble's die showed."""
 
 from pbp.rules.events import Event, verdict_in_words
+from pbp.rules.systems.duel.tags import tags_in_words
 
 
 class Judged(Event, frozen=True):
@@ -32,7 +33,7 @@ class Judged(Event, frozen=True):
 
     @property
     def needed(self) -> str:
-        return f"Needed {self.chance} or less"
+        return ", ".join([f"Needed {self.chance} or less", *tags_in_words(self.tags)])
 
     @property
     def story(self) -> str:

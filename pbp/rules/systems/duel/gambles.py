@@ -78,12 +78,14 @@ def resolve(posting: Posting, successful: Gamble | None, spent_comeback: bool = 
         vetoed=without(duel.vetoed, gamblers),
         comebacks=with_one(duel.comebacks, gamblers) if spent_comeback else duel.comebacks,
     )
-    control = f"{gamblers} took control." if successful else f"{duel.control} kept control."
     after = duel_of(posting.fight)
-    posting.tell(f"{control} {state_of_play.meter_in_words(fight, after.meter)}")
     unsettled(posting).prepared_fact = duel.prepared.get(after.control)
     if winner := state_of_play.winning_side(fight, after.meter):
         finish(posting, Result("win", winner))
+    else:
+        posting.tell(
+            state_of_play.upper_hand(fight, after, "goes to" if successful else "stays with")
+        )
 
 
 def state_prepared_fact(posting: Posting) -> None:

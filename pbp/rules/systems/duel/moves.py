@@ -26,12 +26,14 @@ def _not_theirs(fight: Fight, fighter: Fighter, phase: str) -> str | None:
     side = state_of_play.owing_side(fight, duel)
     if side is None:
         return "A gamble is still waiting to be rolled."
-    if (side, duel.phase) != (fighter.side, phase):
-        return f"The next move is a {duel.phase} from {side}."
+    if duel.phase != phase:
+        return f"A {duel.phase} comes first."
+    if side != fighter.side:
+        return f"This {phase} is for {side} to make."
     if state_of_play.is_rotating(fight, duel) and fighter not in (
         turn := state_of_play.awaited(fight, duel)
     ):
-        return f"This move is {turn[0].name}’s to make or to hand on. You may /assist."
+        return f"This move is {turn[0].name}’s to make or to hand on, but you can assist."
     return None
 
 
@@ -45,14 +47,14 @@ def _gamble_barred(fight: Fight, fighter: Fighter) -> str | None:
 
 def _withdraw_barred(fight: Fight, fighter: Fighter) -> str | None:
     why = _fact_barred(fight, fighter)
-    return why and f"Only the side in control may withdraw, in place of a fact. {why}"
+    return why and f"Only the side with the upper hand may withdraw, in place of a fact. {why}"
 
 
 def _comeback_barred(fight: Fight, fighter: Fighter) -> str | None:
     if not rules_of(fight).comeback:
         return "This fight has no comebacks."
     if fighter.side in duel_of(fight).comebacks:
-        return f"{fighter.side} has already tried a comeback in this fight."
+        return f"{fighter.side} already tried a comeback in this fight."
     if why := _gamble_barred(fight, fighter):
         return why
     if not state_of_play.winning_side(fight, state_of_play.after_failure(fight, duel_of(fight))):
@@ -94,7 +96,7 @@ def _gamble(posting: Posting, fighter: Fighter, segment: Segment) -> None:
         else duel_of(posting.fight).control
     )
     posting.tell(
-        f"It claims a chance of {chance_with(gamble.tags)} in 10, and waits for {judge} to rule."
+        f"That is {chance_with(gamble.tags)} in 10 as claimed. Over to {judge} for a ruling."
     )
 
 

@@ -90,7 +90,7 @@ def _amend(posting: Posting, segment: Segment) -> None:
     success = judge(posting, gamble, last.die, amended=True).success
     posting.mark_changed("contest")
     if success == last.success:
-        posting.tell("The outcome stands.")
+        posting.tell("That changes nothing.")
         set_duel(posting, last_gamble=replace(last, gamble=gamble))
         return
     go_back_to(posting, last.before, last.post)
@@ -104,9 +104,8 @@ def _amend(posting: Posting, segment: Segment) -> None:
         for number in reversed(last.since):
             posting.take_back_changes_of(posting.past.step(number))
         posting.step = replace(posting.step, took_back=(*posting.step.took_back, *last.since))
-        posting.tell(
-            f"The moves made since are taken back: {listing([f'#{n}' for n in last.since])}."
-        )
+        later = listing([f"#{number}" for number in last.since])
+        posting.tell(f"That changes the outcome, so what followed is taken back: {later}.")
     resolve(posting, gamble if success else None, spent_comeback=gamble.comeback)
     set_duel(
         posting,

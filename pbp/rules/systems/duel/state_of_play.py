@@ -2,7 +2,7 @@
 
 import re
 
-from pbp.common.words import fold, listing
+from pbp.common.words import counted, fold, listing
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Result
 from pbp.rules.systems.duel.meters import METERS, Exchange
@@ -81,14 +81,36 @@ def by_side(fight: Fight, meter: Meter) -> dict[str, dict[str, int]]:
     return {field: dict(zip(fight.sides, getattr(meter, field), strict=True))} if field else {}
 
 
+def upper_hand(fight: Fight, duel: Duel, verb: str = "is with") -> str:
+    """Who is in control and who leads. A side may be plural, so it is never a verb's subject."""
+    meter, opening = duel.meter, f"The upper hand {verb} {duel.control}"
+    if by_side(fight, meter):
+        return f"{opening}. {meter_in_words(fight, meter)}"
+    if not meter.at:
+        return f"{opening}, and the fight is even."
+    leader, steps = _lead(fight, meter)
+    if leader == duel.control:
+        return f"{opening}, {steps} from victory."
+    return f"{opening}, but the lead is with {leader}, {steps} from victory."
+
+
 def meter_in_words(fight: Fight, meter: Meter) -> str:
-    ends, numbers = rules_of(fight).ends, by_side(fight, meter)
+    numbers, (leader, steps) = by_side(fight, meter), _lead(fight, meter)
+    if fight.status == "over" or winning_side(fight, meter):
+        return f"It ended with {leader} ahead." if meter.at else "It ended even."
     if "tracks" in numbers:
-        marks = zip(fight.sides, meter.tracks, ends, strict=True)
-        return f"The tracks: {listing([f'{side} {at} of {abs(end)}' for side, at, end in marks])}."
-    leader = int(meter.at > 0)
-    lead = f"{fight.sides[leader]}, {abs(meter.at)} of {abs(ends[leader])}"
-    words = f"The meter favours {lead}." if meter.at else "The meter is level."
+        marks = zip(fight.sides, meter.tracks, rules_of(fight).ends, strict=True)
+        away = [f"{counted(abs(end) - at, 'step')} away for {side}" for side, at, end in marks]
+        return f"Victory is {listing(away)}."
+    words = (
+        f"The lead is with {leader}, {steps} from victory." if meter.at else "The fight is even."
+    )
     for name, values in numbers.items():
         words += f" {name.capitalize()}: {listing([f'{side} {n}' for side, n in values.items()])}."
     return words
+
+
+def _lead(fight: Fight, meter: Meter) -> tuple[str, str]:
+    """The side that the meter leans to, and how far it is from their end."""
+    place = int(meter.at > 0)
+    return fight.sides[place], counted(abs(rules_of(fight).ends[place] - meter.at), "step")

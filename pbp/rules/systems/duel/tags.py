@@ -24,6 +24,18 @@ MEANINGS = {
     "-hindered": "is hampered by the surroundings",
     "-risky": "is unusually dangerous",
 }
+_AS_NOUNS = {
+    "+unexpected": "surprise",
+    "+weakness": "their weakness",
+    "+strength": "an advantage",
+    "+environment": "the place",
+    "+reversal": "a reversal",
+    "-predictable": "being obvious",
+    "-countered": "a ready defence",
+    "-repeated": "repetition",
+    "-hindered": "the place",
+    "-risky": "the risk",
+}
 RISKY = "-risky"
 WORD = r"[^\W\d_][\w\u0300-\u036f]*+"
 
@@ -61,6 +73,15 @@ def tag_choices(fight: Fight, person: Person) -> list[Choice]:
 
 def chance_with(tags: tuple[str, ...]) -> int:
     return max(1, min(9, 5 + sum(1 if tag[0] == "+" else -1 for tag in tags)))
+
+
+def tags_in_words(tags: tuple[str, ...]) -> list[str]:
+    """For instance ["helped by surprise and the place", "hindered by the risk"]."""
+    return [
+        f"{how} by {listing(nouns)}"
+        for sign, how in (("+", "helped"), ("-", "hindered"))
+        if (nouns := [_AS_NOUNS.get(tag, tag[1:]) for tag in tags if tag[0] == sign])
+    ]
 
 
 def split_tags(segment: Segment, rules: DuelRules) -> tuple[str, tuple[str, ...]]:

@@ -73,8 +73,8 @@ def _secrets(fight: Fight, person: Person) -> list[SecretNote]:
     for name, order in pool_of(fight).orders.items() if fight.status == "running" else ():
         if not (fighter := fight.fighter(name)).npc:
             words = f"{name} {order_in_words(order)}."
-            text = f"{words} You may replace them until the round is rolled."
-            heading, in_mail = "Your sealed orders:", f"Sealed orders: {words}"
+            text = f"{words} You can change it until everyone is ready."
+            heading, in_mail = "Your secret move:", f"Your secret move: {words}"
             notes.append(SecretNote(Secret("orders"), fighter, heading, text, in_mail))
     return notes
 

@@ -6,8 +6,18 @@ from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight
 from pbp.rules.systems.pool.state import Order, Pool, pool_of, set_pool, unsettled
 
-ORDERS = DutyKind("orders", "orders", ("attack", "guard"), "contest", skippable=True)
-ROUND = DutyKind("round", "a /pass to roll the round", ("pass",), "contest")
+ORDERS = DutyKind(
+    "orders",
+    "an attack or a guard",
+    ("attack", "guard"),
+    "contest",
+    skippable=True,
+    to_do="choose a move",
+    prompt="attack or guard",
+)
+ROUND = DutyKind(
+    "round", "the word to roll the round", ("pass",), "contest", to_do="roll the round"
+)
 
 
 def runs_itself(fighter: Fighter) -> bool:
@@ -33,4 +43,4 @@ def duties(fight: Fight) -> list[Duty]:
 def skip(posting: Posting, duty: Duty) -> None:
     set_pool(posting, orders=pool_of(posting.fight).orders | {duty.name: Order("guard")})
     unsettled(posting).is_called = True  # Even if this skip leaves nobody to wait for.
-    posting.tell(f"{duty.name} was skipped, and guards.")
+    posting.tell(f"No move came from {duty.name}, who stays on guard.")

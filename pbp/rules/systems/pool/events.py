@@ -3,6 +3,7 @@
 from pbp.common.value import Value
 from pbp.common.words import counted, listing
 from pbp.rules.events import Event, faces_in_words
+from pbp.rules.systems.pool.state import TAKEN_OUT
 
 
 class Blow(Value, frozen=True):
@@ -28,19 +29,26 @@ class Toll(Value, frozen=True):
     before: str
     after: str
     struck_by: tuple[str, ...] = ()
+    is_unscathed: bool = False
+    """They were struck, and no blow got through."""
 
     @property
     def has_changed(self) -> bool:
         return self.before != self.after
 
     @property
-    def lead_in(self) -> str:
-        """A sentence, up to the new status that ends it."""
-        now = "now" if self.has_changed else "still"
+    def told(self) -> tuple[str, str, str]:
+        """A sentence in three pieces. The middle one is what matters most."""
+        strikers, s = listing(self.struck_by), "" if self.struck_by[1:] else "s"
         if not self.struck_by:
-            return f"{self.name} rallies, and is {now}"
-        strikes = "strike" if self.struck_by[1:] else "strikes"
-        return f"{listing(self.struck_by)} {strikes} {self.name}, who is {now}"
+            return f"{self.name} rallies, and is now ", self.after, "."
+        if self.is_unscathed:
+            mended = f", and is now {self.after}" if self.has_changed else ""
+            return f"{self.name} ", "turns aside", f" {strikers}{mended}."
+        if self.after == TAKEN_OUT:
+            return f"{strikers} ", f"take{s} out", f" {self.name}."
+        now = "now" if self.has_changed else "still"
+        return f"{strikers} strike{s} {self.name}, who is {now} ", self.after, "."
 
     @property
     def working(self) -> str:
@@ -90,7 +98,7 @@ class RoundRolled(Event, frozen=True):
 
     @property
     def story(self) -> str:
-        return " ".join(f"{toll.lead_in} {toll.after}." for toll in self.felt if toll.has_changed)
+        return " ".join("".join(toll.told) for toll in self.felt if toll.has_changed)
 
     def in_brief(self, in_full: str) -> str:
         return f"{self.heading}. {self.story or 'Nothing changes.'}"

@@ -30,7 +30,7 @@ _BARE_KEYWORD = re.compile(r"(?<!\w)(aim|guard|spend|block)(?!\w)")
 
 def seal_orders(posting: Posting, fighter: Fighter, order: Order, segment: Segment) -> None:
     if segment.rolls:
-        raise Refusal("Orders are sealed and dice are not, so put the roll on a line of its own.")
+        raise Refusal("Your move is secret and dice are not, so put the roll on a line of its own.")
     pool = pool_of(posting.fight)
     if order.spend + order.block > (bank := pool.banks.get(fighter.side, 0)):
         raise Refusal(f"The bank of {fighter.side} holds {bank}, not {order.spend + order.block}.")
@@ -38,7 +38,9 @@ def seal_orders(posting: Posting, fighter: Fighter, order: Order, segment: Segme
         posting, orders=pool.orders | {fighter.name: order}, sealed=(*pool.sealed, posting.here)
     )
     posting.secrets[posting.place] = Secret("orders")
-    posting.tell(f"{fighter.name} has given {'new ' if fighter.name in pool.orders else ''}orders.")
+    posting.tell(
+        f"{fighter.name} chose {'again' if fighter.name in pool.orders else 'a move'}, in secret."
+    )
 
 
 def _attack(posting: Posting, fighter: Fighter, segment: Segment) -> None:
@@ -133,7 +135,7 @@ def _call_barred(fight: Fight, person: Person) -> str | None:
 
 
 ATTACK = FighterMove(
-    meaning="give sealed orders to attack",
+    meaning="attack, in secret until everyone is ready",
     inputs=inputs.OF_ATTACK,
     secrecy=SECRECY_OF_ATTACK,
     make=_attack,
@@ -142,7 +144,7 @@ ATTACK = FighterMove(
 MOVES = {
     "attack": ATTACK,
     "guard": FighterMove(
-        meaning="give sealed orders to defend with every die",
+        meaning="defend with every die",
         inputs=inputs.OF_GUARD,
         secrecy=SECRECY_OF_GUARD,
         make=_guard,

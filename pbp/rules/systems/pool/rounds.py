@@ -50,7 +50,9 @@ def _roll_round(posting: Posting, dice: Dice) -> None:
         banked[arena.side_of[place]] += throws[place].banked
         statuses = arena.track.status(before.wounds[place]), arena.track.status(wounds[place])
         by = tuple(arena.fighters[each].name for each in strikers)
-        tolls.append(Toll(arena.fighters[place].name, hits, guard, blocked, *statuses, by))
+        is_unscathed = bool(hits) and arena.track.stops(hits, guard, blocked)
+        name = arena.fighters[place].name
+        tolls.append(Toll(name, hits, guard, blocked, *statuses, by, is_unscathed))
     after = Position(tuple(wounds), arena.banks_after(before, orders, banked))
     _close_round(posting, arena, after)
     posting.events.append(

@@ -11,6 +11,8 @@ from pbp.rules.posting import Posting
 from pbp.rules.setup.model import DiceCount, Name, Rules, Small
 from pbp.rules.state import Contest, Fight, SegmentPlace
 
+TAKEN_OUT = "taken out"
+
 
 class PoolRules(SystemValue, Rules, frozen=True, tag="pool"):
     defence: Literal["spare", "reserve", "parry", "advantage"] = "spare"
@@ -25,7 +27,7 @@ class PoolRules(SystemValue, Rules, frozen=True, tag="pool"):
         """Each rung above fresh, with the sum that a hit of that many steps needs."""
         needs = (7, 13, 19) if self.defence == "advantage" else (4, 7, 13)
         return self.statuses or tuple(
-            zip(("inconvenienced", "harmed", "taken out"), needs, strict=True)
+            zip(("inconvenienced", "harmed", TAKEN_OUT), needs, strict=True)
         )
 
 

@@ -28,10 +28,13 @@ class Ladder:
     def status(self, wound: int) -> str:
         return self.rules.ladder[self.rung(wound) - 1][0] if wound else "fresh"
 
+    def stops(self, hits: Sequence[int], guard: int, blocked: int) -> bool:
+        return guard // self.rules.block >= sum(hits) - blocked
+
     def after(self, wound: int, hits: Sequence[int], guard: int, blocked: int, mends: bool) -> int:
         """A wound after a round. `blocked` steps are cancelled before any guard die is spent."""
         incoming = max(0, sum(hits) - blocked)
-        if guard // self.rules.block < incoming:
+        if not self.stops(hits, guard, blocked):
             return self._struck(wound, hits, blocked + guard // self.rules.block)
         left = guard - incoming * self.rules.block
         while mends and wound and left >= self._price(wound):

@@ -20,6 +20,6 @@ def undoing(posting: Posting, step: Step) -> Undoing:
     unrolls_a_round = pool_of(fight).round < pool_of(posting.fight).round
     return Undoing(
         fight,
-        "whose orders had already been cleared" if changes_nothing else "",
-        "Everyone’s orders have been seen, so they are cleared." if unrolls_a_round else "",
+        "whose move was already cleared" if changes_nothing else "",
+        "Everyone has seen those moves, so everyone chooses again." if unrolls_a_round else "",
     )
