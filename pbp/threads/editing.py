@@ -88,7 +88,10 @@ def edit(stale: Visit, number: int, text: str) -> ParsedPost:
 
 
 def deletable(at: Visit, number: int) -> Post:
-    return post_in(at, number) if at.seat.is_gm else _own_post(at, number)
+    post = post_in(at, number) if at.seat.is_gm else _own_post(at, number)
+    if not post.author_id:
+        raise Refusal("The site wrote this post, so it has nobody’s words to delete.")
+    return post
 
 
 def changes(at: Visit, number: int) -> list[tuple[int, str, str]]:

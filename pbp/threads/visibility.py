@@ -42,6 +42,7 @@ class Shown:
     deleted: bool
     by_mail: bool
     is_own: bool
+    by_the_site: bool
     reactions: list[Reaction]
     is_veiled: bool = False
 
@@ -96,6 +97,7 @@ def shown(visit: Visit, post: Post) -> Shown:
         bool(post.deleted),
         bool(post.by_mail),
         is_own,
+        not post.author_id,
         _reactions(visit.seat, post.reactions) if post.reactions else [],
     )
 

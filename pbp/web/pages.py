@@ -32,7 +32,7 @@ _SAID = {
     "webhook": "It will be tried with the next post. If that fails, this page will say why.",
     "nudged": "They will be reminded, as soon as their quiet hours allow.",
     "extended": "They have a day more.",
-    "skipped": "Skipped. You can /undo it in the thread.",
+    "skipped": "Skipped. You can undo that in the thread.",
     "signed-out": "Your other browsers are signed out.",
     "deleted": "Your account has been deleted.",
     "password": "Your password is set, and your other browsers are signed out.",

@@ -56,6 +56,11 @@ def test_what_is_deleted_is_listed_and_restored(people, look):
     for path in ("games/1/images", "threads/1/delete", "games/1/delete"):
         gm.goto(f"/{path}")
         look(gm, path.replace("/", "-"))
+    gm.evaluate(
+        "(src) => document.body.append(Object.assign(new Image(), { src, alt: 'A lost map' }))",
+        f"/images/{'0' * 24}.webp",
+    )
+    expect(gm.get_by_alt_text("A lost map")).to_have_js_property("naturalWidth", 280)
     gm.get_by_label("Type its title").fill("A game to try")
     gm.get_by_role("button", name="Delete the game").click()
     look(gm, "deleted-game")

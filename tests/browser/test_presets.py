@@ -55,6 +55,43 @@ def test_characters_are_tapped_in_and_out_without_javascript(demo, browser_of):
     expect(gm.locator("#post-1")).to_contain_text("The bell stops.")
 
 
+def test_quick_taps_change_the_sides_in_place_and_keep_what_was_typed(demo, browser_of, look):
+    gm = open_preset(demo, browser_of, "boss-fight")
+    gm.evaluate("window.isSamePage = true")
+    foes = gm.locator("#side-1")
+    foes.get_by_role("button", name="Remove this fighter").click()
+    expect(foes.locator(".member")).to_have_count(0)
+    foes.evaluate("""(side) => {
+      const tap = (name) => side.querySelector(`[aria-label="Add ${name}"]`).click();
+      ["Ox", "Ox", "Wen"].forEach(tap);
+      side.querySelector("[name=s1-name]").value = "Smugglers";
+      side.querySelector("[name=s1-name]").dispatchEvent(new Event("change", { bubbles: true }));
+    }""")
+    expect(foes.locator(".member")).to_have_count(2)
+    expect(gm.locator(".at-a-glance")).to_contain_text("Smugglers")
+    foes.get_by_role("button", name="Someone new").click()
+    expect(foes.get_by_label("Name", exact=True).last).to_be_focused()
+    gm.keyboard.type("The Heron")
+    assert gm.evaluate("window.isSamePage")
+    look(gm, "preset-tapped")
+    gm.reload()
+    expect(foes.get_by_label("Name", exact=True).nth(1)).to_have_value("Wen")
+
+
+def test_a_tap_that_does_not_reach_the_site_says_so_and_loses_nothing(demo, browser_of):
+    gm = open_preset(demo, browser_of, "boss-fight")
+    gm.get_by_label("Set the scene").fill("The bell stops.")
+    add_ox = gm.locator("#side-1").get_by_role("button", name="Add Ox")
+    gm.context.set_offline(True)
+    add_ox.click()
+    expect(gm.get_by_role("alert")).to_contain_text("Tap again")
+    gm.context.set_offline(False)
+    add_ox.click()
+    gm.get_by_role("button", name="Begin the fight").click()
+    expect(gm.locator("#post-1")).to_contain_text("The bell stops.")
+    expect(gm.locator(".sides")).to_contain_text("Ox")
+
+
 def test_the_forecast_follows_the_form_and_opens_in_full(demo, browser_of, look):
     gm = open_preset(demo, browser_of, "boss-fight", color_scheme="dark")
     gm.locator("[name=s1f0-name]").fill("The Heron")

@@ -11,7 +11,7 @@ def test_the_desk_shows_who_is_awaited_and_nudges_extends_and_skips_once(site, l
     later(2)
     desk = gm.get("/desk")
     assert (
-        "Mira has owed a fact for 2 hours. It is Mon 4 Jan, 19:30 IST there. 46 hours left"
+        "2 hours waiting for a fact from Mira . It is Mon 4 Jan, 19:30 IST there. 46 hours left"
         in desk.text
     )
     for button in ("Nudge", "Give a day more") * 2:
@@ -25,7 +25,7 @@ def test_the_desk_shows_who_is_awaited_and_nudges_extends_and_skips_once(site, l
     )
     other_tab = gm.get("/desk")
     assert [page.submit("Skip").status for page in (desk, desk, other_tab)] == [200, 200, 409]
-    assert "Nobody is awaited" in mira.get("/desk").text
+    assert "All is quiet" in mira.get("/desk").text
 
 
 def test_the_desk_gives_each_fights_pace(site, later):

@@ -201,6 +201,26 @@ def test_a_deleted_image_is_no_easier_to_get_at_and_shows_again_where_it_was_put
     assert [each.client.get(path).status_code for each in (mira, ruel)] == [404, 200]
 
 
+def test_a_page_gets_the_same_stand_in_for_a_deleted_a_hidden_and_an_unknown_image(site):
+    gm, mira, _ = site.fight(DUEL)
+    deleted, hidden = (upload(gm).json["path"] for _ in range(2))
+    gm.post(f"![]({deleted})")
+    delete(gm, "/games/1/images/1")
+    for path in (deleted, hidden, f"/images/{'0' * 24}.webp"):
+        answer = mira.client.get(path, headers={"Accept": "image/webp,*/*"})
+        assert (answer.status_code, answer.mimetype) == (404, "image/svg+xml")
+        assert "This picture is gone." in answer.text
+
+
+def test_a_post_by_the_site_is_not_offered_for_deleting(site):
+    gm, mira, _ = site.fight(DUEL)
+    mira.post("Hello.")
+    mira.get("/threads/1").submit("Stop the scene")
+    offered = [each["href"] for each in gm.get("/threads/1").soup("a", string="Delete")]
+    assert offered == ["/threads/1/posts/2/delete"]
+    assert gm.api("/threads/1/posts/3", method="DELETE").status_code == 422
+
+
 def test_deleting_images_makes_room_but_not_without_end(site, monkeypatch):
     gm, *_ = site.fight(DUEL)
     upload(gm)

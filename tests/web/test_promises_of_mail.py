@@ -20,7 +20,7 @@ OF_MAIL = re.compile(
 NO_PROMISE = re.compile(
     r"sends no mail|no (more )?(notices|reminders)|Nobody is told|their mail (is off|bounces)"
     r"|your email address|Your (replies by )?email( · pbp)?$|Your mail from this game"
-    r"|^A daily digest$|Each new post is sent on|any of these|^lateness ",
+    r"|^A daily digest$|any of these|^lateness ",
     re.I,
 )
 # These do reach someone who has only turned a game's notices off.

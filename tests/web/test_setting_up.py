@@ -362,3 +362,9 @@ def test_a_brawl_has_a_thug_for_each_player(site):
     gm, *_ = site.fight(WHEEL)
     gm.get("/games/1/fights/new?preset=brawl").submit("Begin the fight", title="The Eel")
     assert list(gm.fight(2)["pool"]["status"])[3:] == ["Tall thug", "Short thug", "Thug 3"]
+
+
+def test_a_party_of_four_wins_about_two_brawls_in_three(site):
+    gm, *_ = site.fight(f'{WHEEL}[[fighter]]\nname = "Ruel"')
+    party = gm.get(f"{NEW}?preset=brawl").soup.select_one(".at-a-glance b").text
+    assert 60 <= int(party.removesuffix("%")) <= 72

@@ -64,6 +64,8 @@ def with_rows_changed(form: Form, action: str, known: Sequence[Fighter] = ()) ->
     fighter = max(layout.get(side, ()), default=-1) + 1
     prefix = f"s{side}f{fighter}-"
     chosen = next((each for each in known if str(each.character) == character), None)
+    if chosen and chosen not in not_yet_in(form, known):  # It was tapped twice.
+        return dict(form.items())
     added = fields_of_sheet(chosen, prefix) if chosen else {f"{prefix}name": ""}
     return {f"s{side}-name": "", **form, **added}
 

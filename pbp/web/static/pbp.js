@@ -47,20 +47,6 @@ addEventListener("pageshow", ({ persisted }) => {
   } catch {} // Storage is turned off.
 });
 
-// The set-up form's forecast follows the form. An answer overtaken by a later change is dropped.
-let forecastsAsked = 0;
-on("form[data-forecast]", "change", async (form) => {
-  const panel = document.getElementById("report");
-  const mine = ++forecastsAsked;
-  panel.ariaBusy = "true";
-  const body = new URLSearchParams(new FormData(form));
-  const answer = await fetch(form.dataset.forecast, { method: "POST", body }).catch(() => null);
-  const html = answer?.ok && !answer.redirected ? await answer.text() : null;
-  if (mine !== forecastsAsked) return;
-  panel.innerHTML = html ?? "<p>The forecast could not be updated.</p>";
-  panel.ariaBusy = "false";
-});
-
 // A post's menu closes at the next tap, unless that tap asks for its reactions.
 addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".more[open]")) {

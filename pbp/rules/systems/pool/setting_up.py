@@ -69,9 +69,9 @@ def _to_form(setup: Setup, rules: PoolRules) -> dict[str, object]:
 
 
 def _one_foe_each(fighters: list[Fighter]) -> list[Fighter]:
-    """The side with one fighter more nearly always wins."""
+    """As many foes as PCs, and only one of them weak: the party then wins about two in three."""
     pcs, foes = [f for f in fighters if not f.npc], [f for f in fighters if f.npc]
-    more = [replace(foes[n % len(foes)], name=f"Thug {n + 1}") for n in range(len(foes), len(pcs))]
+    more = [replace(foes[0], name=f"Thug {n + 1}") for n in range(len(foes), len(pcs))]
     return [*pcs, *foes[: len(pcs)], *more]
 
 
