@@ -1,11 +1,31 @@
 """The picture at the head of a game's page."""
 
-from typing import IO
+from typing import IO, NamedTuple
 
 from pbp.games.seats import Seat
 from pbp.images import images
 from pbp.store.tables.games import Game, game_lock
 from pbp.store.tables.images import Image
+
+
+class Sky(NamedTuple):
+    top: str
+    dusk: str
+    land: str
+
+
+SKIES = (
+    Sky("#27305e", "#9a7fb0", "#191a33"),
+    Sky("#c9623a", "#f0b672", "#143540"),
+    Sky("#2c6a78", "#bcd6b4", "#16302a"),
+    Sky("#5b2f5c", "#e58a78", "#2a172c"),
+    Sky("#3b6496", "#e6cfa4", "#1c2a3d"),
+)
+"""The colours of the classes `sky-0` to `sky-4`, for mail, which has no stylesheet."""
+
+
+def sky_of(game: Game) -> Sky:
+    return SKIES[game.id % len(SKIES)]
 
 
 def set_banner(seat: Seat, upload: IO[bytes]) -> None:

@@ -4,6 +4,7 @@ An event holds all of its own wording. `str` gives it as plain text, and its mac
 only arrange the same phrases. It is stored with its post, so a new field needs a default.
 """
 
+from collections.abc import Collection
 from typing import ClassVar, Literal
 
 from pbp.common.value import Value
@@ -58,12 +59,21 @@ class Event(Value, frozen=True, tag=True):
         return ""
 
     @property
+    def throw(self) -> str:
+        """How its writer's own dice fell, in a word or two. Empty if they threw none."""
+        return ""
+
+    @property
     def can_be_overruled(self) -> bool:
         return True
 
     def answers(self, verb: str) -> bool:
         """Whether it is shown in the place of such a declaration, with that one's words."""
         return False
+
+    def story_of(self, names: Collection[str]) -> str:
+        """As much of its story as concerns these fighters."""
+        return self.story if any(name in self.story for name in names) else ""
 
     def in_brief(self, in_full: str) -> str:
         """For a recap. `in_full` is its text as it was stored."""
@@ -140,6 +150,12 @@ class Rolled(Event, frozen=True):
         return self.inline
 
     @property
+    def throw(self) -> str:
+        if self.verdict:
+            return f"{self.verdict.reached}: {verdict_in_words(self.verdict.met)}."
+        return f"Rolled {self.total}."
+
+    @property
     def can_be_overruled(self) -> bool:
         return False
 
@@ -186,6 +202,10 @@ class Checked(Event, frozen=True):
     @property
     def success(self) -> bool:
         return self.total >= self.against
+
+    @property
+    def throw(self) -> str:
+        return f"{self.total}: {verdict_in_words(self.success)}."
 
     @property
     def purpose(self) -> str:

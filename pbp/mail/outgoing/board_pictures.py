@@ -20,7 +20,7 @@ SIZES: dict[Shape, tuple[int, int]] = {"dial": (220, 122), "bar": (150, 14), "ri
 _SCALE = 4
 """Pillow draws jagged edges, so it draws at twice the file's size and then reduces."""
 _SIDES = ((46, 140, 163), (208, 92, 56), (135, 110, 196), (122, 146, 50))
-_NEUTRAL, _GOLD = (143, 131, 109), (196, 143, 38)
+NEUTRAL, GOLD = (143, 131, 109), (196, 143, 38)
 _UNLIT = 64
 
 
@@ -37,16 +37,24 @@ def draw(shape: Shape, cells: tuple[Cell, ...], needle: int | None) -> bytes:
         _arc(pen, cells, picture.width // 2, start=180, sweep=180)
         if needle is not None:
             _needle(pen, picture.width // 2, 180 * (needle + 0.5) / len(cells) - 90)
+    return as_png(picture.reduce(2))
+
+
+def as_png(picture: Image.Image) -> bytes:
     label = PngInfo()
     label.add_text("Comment", COMMENT)
-    picture.reduce(2).save(file := BytesIO(), "PNG", pnginfo=label)
+    picture.save(file := BytesIO(), "PNG", pnginfo=label)
     return file.getvalue()
+
+
+def side_colour(side: int) -> tuple[int, int, int]:
+    return _SIDES[side % len(_SIDES)]
 
 
 def _colour(cell: Cell) -> tuple[int, ...]:
     if cell.side is None:
-        return (*_GOLD, 255) if cell.is_lit else (*_NEUTRAL, _UNLIT)
-    return (*_SIDES[cell.side % len(_SIDES)], 255 if cell.is_lit else _UNLIT)
+        return (*GOLD, 255) if cell.is_lit else (*NEUTRAL, _UNLIT)
+    return (*side_colour(cell.side), 255 if cell.is_lit else _UNLIT)
 
 
 def _bar(pen: ImageDraw.ImageDraw, cells: tuple[Cell, ...], width: int, height: int) -> None:
@@ -72,5 +80,5 @@ def _needle(pen: ImageDraw.ImageDraw, radius: int, degrees: float) -> None:
     hub = radius * 0.08
     corners = [(degrees, radius * 0.7), (degrees - 90, hub / 2), (degrees + 90, hub / 2)]
     points = [point_at(*corner) for corner in corners]
-    pen.polygon([(radius + x, radius + y) for x, y in points], _NEUTRAL)
-    pen.circle((radius, radius), hub, _NEUTRAL)
+    pen.polygon([(radius + x, radius + y) for x, y in points], NEUTRAL)
+    pen.circle((radius, radius), hub, NEUTRAL)

@@ -16,8 +16,9 @@ from markupsafe import Markup
 
 from pbp.characters.colours import HUES, hue_of
 from pbp.common.words import one_line
+from pbp.games.banners import sky_of
 from pbp.mail.incoming.scrubbing import words_of
-from pbp.mail.outgoing import board_pictures
+from pbp.mail.outgoing import board_pictures, grid_picture
 from pbp.mail.outgoing.escaping import as_quote, escape_commands, post_as_text
 from pbp.mail.outgoing.inline_pictures import ON_THE_SITE, InlinePictures
 from pbp.mail.outgoing.letters import Letter
@@ -168,6 +169,8 @@ def _bodies(
         "mailto": mailto,
         "pictures": pictures,
         "gauge_sizes": board_pictures.SIZES,
+        "terrain": grid_picture.TERRAIN,
+        "sky_of": sky_of,
         "hues": HUES,
         "hue_of": hue_of,
     }

@@ -9,6 +9,7 @@ from pbp.mail.reading.notice_markers import END_MARKER, FINGERPRINT, TOP_MARKER
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
 from pbp.writing.bbcode import without_styles
+from pbp.writing.parts import Part
 
 _SLASH = re.compile(
     r"/(?<![^\s>;`\u200b-\u200f\u2060]/)(?=[^\W\d_]|<|[^\S\n]++(?:{})\b)".format("|".join(VERBS)),
@@ -44,16 +45,20 @@ def with_verbs_quoted(text: str) -> str:
 
 def post_as_text(post: Shown) -> str:
     """A post's text with "Roll:" for "/roll", behind a bar that sets it apart from results."""
-    texts = [
-        _VERB.sub(f"{part.kind.capitalize()}:", part.text, count=1).removesuffix(":")
-        if part.kind in VERBS
-        else part.text.strip("\n")
-        for part in post.parts
-        if part.kind in VERBS or part.is_prose
-    ]
+    written = [part for part in post.parts if part.kind in VERBS or part.is_prose]
+    has_one_voice = sum(part.kind == "as" for part in written) == 1  # The byline then names it.
+    texts = [_as_text(part) for part in written if not (has_one_voice and part.kind == "as")]
     return "\n".join(
         f"| {line}".rstrip() for line in without_styles("\n\n".join(texts)).splitlines()
     )
+
+
+def _as_text(part: Part) -> str:
+    if part.is_prose:
+        return part.text.strip("\n")
+    if part.kind == "as":
+        return f"{_VERB.sub('', part.text, count=1).strip()}:"
+    return _VERB.sub(f"{part.kind.capitalize()}:", part.text, count=1).removesuffix(":")
 
 
 def as_quote(text: str) -> str:

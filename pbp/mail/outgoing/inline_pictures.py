@@ -6,20 +6,25 @@ from functools import lru_cache
 from hashlib import sha256
 from io import BytesIO
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from pbp.characters.sheets import portraits_in
 from pbp.games.seats import NotFound, Seat
 from pbp.images import images
 from pbp.images.image_access import names_in
-from pbp.mail.outgoing import board_pictures
+from pbp.mail.outgoing import board_pictures, grid_picture
 from pbp.mail.own_pictures import COMMENT, NAME_PREFIX
+from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Gauge
+from pbp.rules.wheel.drawing import tokens
+from pbp.store.tables.games import Game
+from pbp.store.tables.images import Image as StoredImage
 
 MOST_FROM_POSTS = 6
 ON_THE_SITE = "(an image, on the site)"
 
 _WIDEST, _WIDEST_SHOWN, _PORTRAIT = 1000, 560, 80
+_BANNER = (800, 160)
 _IMG = re.compile(r"<img [^>]*>")
 _ALT = re.compile(r' alt="[^"]*"')
 
@@ -34,6 +39,19 @@ class InlinePictures:
 
     def gauge(self, gauge: Gauge) -> str:
         return self._add(board_pictures.draw(gauge.shape, gauge.cells, gauge.needle), "png")
+
+    def grid(self, fight: Fight) -> tuple[str, int]:
+        """Its address, and the width to show it at."""
+        grid = fight.wheel_rules.grid
+        assert grid
+        assert fight.wheel
+        drawn = grid_picture.draw(grid, tuple(tokens(fight, fight.wheel)))
+        return self._add(drawn, "png"), grid_picture.shown_width(grid)
+
+    def banner(self, game: Game) -> str:
+        """Its address, or "" if the game has none. Everyone in a game may see its banner."""
+        strip = _banner_strip(game.banner) if game.banner else None
+        return self._add(strip, "jpeg") if strip else ""
 
     def portrait(self, seat: Seat, character_id: int | None) -> str:
         """Its address, or "" if the character has none."""
@@ -88,7 +106,20 @@ def _as_jpeg(webp: bytes, side: int) -> tuple[bytes, int]:
     """The file and its width. Outlook does not show WebP."""
     picture = Image.open(BytesIO(webp), formats=["WEBP"])
     picture.thumbnail((side, side))
+    return _saved(picture, quality=80), picture.width
+
+
+@lru_cache(maxsize=256)  # A name always means the same image.
+def _banner_strip(name: str) -> bytes | None:
+    """Small and coarse, since it is in every mail."""
+    if not (stored := StoredImage.get_or_none(StoredImage.name == name)):
+        return None
+    picture = Image.open(BytesIO(stored.content), formats=["WEBP"])
+    return _saved(ImageOps.fit(picture, _BANNER), quality=45)
+
+
+def _saved(picture: Image.Image, quality: int) -> bytes:
     flat = Image.new("RGB", picture.size, "white")
     flat.paste(picture, mask=picture if picture.mode == "RGBA" else None)
-    flat.save(file := BytesIO(), "JPEG", quality=80, comment=COMMENT)
-    return file.getvalue(), flat.width
+    flat.save(file := BytesIO(), "JPEG", quality=quality, optimize=True, comment=COMMENT)
+    return file.getvalue()

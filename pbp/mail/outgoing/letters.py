@@ -8,6 +8,7 @@ import msgspec
 from pbp.accounts import keys
 from pbp.common import clock
 from pbp.common.words import counted
+from pbp.mail.outgoing.brevity import within_limit
 from pbp.mail.outgoing.notice_reasons import (
     Reader,
     notices_are_off,
@@ -63,7 +64,7 @@ def _news_letter(notices: list[Notice]) -> Letter | None:
             sections[thread_id] = (
                 whisper_section(reader, reasons, [notice.post for notice in own])
                 if is_whisper
-                else section(reader, reasons)
+                else _news_section(reader, reasons)
             )
     listed = list(sections.values())
     return (
@@ -71,6 +72,11 @@ def _news_letter(notices: list[Notice]) -> Letter | None:
         if listed
         else None
     )
+
+
+def _news_section(reader: Reader, reasons: list[str]) -> Section:
+    whole = section(reader, reasons)
+    return within_limit(whole) if reader.wait else whole
 
 
 def _subscriber(thread_id: int, account: Account, notices: list[Notice]) -> Reader | None:

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
-from html import unescape
 from textwrap import shorten
 
 from pbp.common.words import listing, one_line, shortened
 from pbp.mail.outgoing.escaping import with_verbs_quoted
 from pbp.mail.outgoing.letters import Letter
+from pbp.mail.outgoing.mailed_posts import without_tags
 from pbp.mail.outgoing.sections import Section
 from pbp.mail.reading.lines import URL
 from pbp.rules.state import Fight
@@ -16,9 +16,7 @@ from pbp.threads.visibility import Shown
 
 _EXCERPT = 60
 """Characters. An inbox shows about twice as many, and what is asked must fit too."""
-_TAG = re.compile(r"<[^<>]*+>")
 _SENTENCE_END = re.compile(r"(?<=\w{4}[.!?]) ")
-_BREAK = re.compile(r"</p>|<br ?/?>")
 
 
 def opening_of(letter: Letter) -> str:
@@ -55,7 +53,7 @@ def _in_a_line(post: Shown, fight: Fight | None) -> str:
 
 def _words_in(html: str) -> str:
     """Without links, which mail programs rewrite, so that the fingerprint is still found."""
-    return URL.sub("", unescape(_TAG.sub("", _BREAK.sub(" ", html)))).strip()
+    return URL.sub("", without_tags(html)).strip()
 
 
 def _excerpt(text: str) -> str:

@@ -23,6 +23,12 @@ def keep_for_resending(notices: list[Notice], sent: Sent) -> None:
         )
 
 
+def told_before(sent: Sent | None) -> int | None:
+    """The last post that its reader had had before this mail, if that is still known."""
+    kept = SentNotice.select().where(SentNotice.sent == sent.id) if sent else []
+    return min((each.told for each in kept if each.told is not None), default=None)
+
+
 def put_back(sent: Sent, reason: str) -> None:
     """Call inside `writing()`. Tries are hours apart, since each can bring another bounce."""
     now = clock.now()

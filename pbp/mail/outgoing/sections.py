@@ -42,6 +42,8 @@ class Section:
     """What they need to know to write the move that they owe."""
     is_in_full: bool = False
     """Set when they asked for their sheet, the rules and every move."""
+    is_cut: bool = False
+    """Set when details were left out to keep it short."""
     reply_to: str = ""
     unnotified_wait: Wait | None = None
     """Set when this mail is the first to notify them of this wait."""
@@ -49,6 +51,13 @@ class Section:
     @property
     def is_overdue(self) -> bool:
         return bool(self.due_at and self.due_at <= clock.now())
+
+    @property
+    def needs_as(self) -> bool:
+        """Whether they are a GM who may have to say which NPC moves."""
+        fight = self.at.scene.fight
+        has_npcs = fight and fight.status == "running" and any(e.npc for e in fight.fighters)
+        return bool(has_npcs and self.at.seat.is_gm and not all(e.for_gm for e in self.owed))
 
 
 def reader_of(thread_id: int, account_id: int) -> Reader | None:
@@ -91,7 +100,7 @@ def section(
     fitting = _latest_that_fit([post.veiled() for post in posts])
     possible = options(at.scene, at.seat.person) if at.seat.may_post else []
     owed, fight = [option for option in possible if option.owed], at.scene.fight
-    lists = _lists(at, with_sheet, with_advice=with_sheet or not owed)
+    lists = _lists(at, start, with_sheet, with_advice=with_sheet or not owed)
     # Someone who plays by mail alone must know what they risk before their first move.
     if fight and fight.status == "running" and (with_sheet or not reader.told):
         lists = {"At stake": stakes_in_words(fight)} | lists
@@ -128,7 +137,8 @@ def _standing(at: Visit, with_waits: bool) -> list[str]:
     return paused + (recap(at.scene.fight, with_waits) if at.scene.fight else [])
 
 
-def _lists(at: Visit, with_sheet: bool, with_advice: bool) -> dict[str, list[str]]:
+def _lists(at: Visit, start: int, with_sheet: bool, with_advice: bool) -> dict[str, list[str]]:
+    """`start` is the mail's first post. What its posts say is not listed again."""
     fight, me = at.scene.fight, at.seat.person
     unanswered, beat = visibility.wheel_notes_for_gm(at)
     secrets = [note.in_mail for note in visibility.secret_notes(at) if note.writer or with_advice]
@@ -139,7 +149,9 @@ def _lists(at: Visit, with_sheet: bool, with_advice: bool) -> dict[str, list[str
         "Your sheet": [line for each in cast if me.runs(each) for line in sheet_in_words(each)],
         "Hidden from the others": secrets,
         "Not yet answered by the world": [
-            f"{each.by} (#{each.post}): {each.text}" for each in unanswered[-12:]
+            f"{each.by} (#{each.post}): {each.text}"
+            for each in unanswered[-12:]
+            if with_sheet or each.post < start
         ],
         "The rules in brief": rules,
     }

@@ -19,15 +19,19 @@ def recap(fight: Fight, with_waits: bool = True) -> list[str]:
         lines.append(f"Sitting out: {listing(fight.benched)}.")
     if fight.wheel:
         lines.append(wheel_in_words(fight.wheel))
-        tokens = [
-            f"{name} at {at}" for name, at in fight.wheel.tokens.items() if name not in fight.out
-        ]
-        lines += [f"On the grid: {listing(tokens)}."] if tokens else []
+        lines += filter(None, [tokens_in_words(fight, fight.names)])
     if fight.result:
         lines.append(result_in_words(fight.result))
     elif fight.status == "running" and with_waits:
         lines.append(waiting_in_words(duties(fight)))
     return lines
+
+
+def tokens_in_words(fight: Fight, names: Collection[str]) -> str:
+    """Where these fighters stand. Empty if none is on a grid."""
+    tokens = fight.wheel.tokens if fight.wheel else {}
+    placed = [f"{n} at {at}" for n, at in tokens.items() if n in names and n not in fight.out]
+    return f"On the grid: {listing(placed)}." if placed else ""
 
 
 def wheel_in_words(wheel: Wheel) -> str:

@@ -17,9 +17,8 @@ from pbp.rules.state import Fight
 from pbp.rules.stored import read_scene
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs import move_form
-from pbp.rules.wheel import grid
+from pbp.rules.wheel import drawing, grid
 from pbp.rules.wheel.moves import reach_left
-from pbp.web.threads import drawing
 from pbp.web.threads.moves import MoveForm
 from pbp.writing.templating import templates
 

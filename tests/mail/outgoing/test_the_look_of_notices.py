@@ -1,15 +1,17 @@
 """How a notice opens, and its pictures."""
 
+import re
 from io import BytesIO
 
 from bs4 import BeautifulSoup
 from PIL import Image
 from support.pictures import saved
 from support.replying import reply_to
-from support.site import DUEL
+from support.site import DUEL, WHEEL
 from support.smtp import pictures_in, text_of
 
 from pbp.characters.colours import HUES, hue_of
+from pbp.games.banners import SKIES
 
 
 def page_of(notice):
@@ -99,3 +101,38 @@ def test_a_posts_images_go_to_those_who_may_see_them(site):
     mira.post(f"{red} ||{blue}||\n\n/fact I am faster.\n\n/then {green}")
     assert [photos_in(each) for each in ruel.mail()] == [["R"]]
     assert ["G"] in [photos_in(each) for each in gm.mail()]
+
+
+def test_a_games_banner_is_small_and_goes_when_it_is_removed(site):
+    gm, mira, ruel = site.fight(DUEL)
+    headers = {"Authorization": f"Bearer {gm.token}", "Content-Type": "image/png"}
+    wide = saved(Image.new("RGB", (1600, 900), "green"), "PNG")
+    gm.client.put("/api/v1/games/1/banner", data=wide, headers=headers)
+    (notice,) = mira.mail()
+    assert photos_in(notice) == ["G"]
+    assert page_of(notice).select(".banner img")
+    assert len(notice.as_bytes()) < 25_000
+    gm.api("/games/1/banner", method="DELETE")
+    mira.post("/fact I am faster.")
+    (notice,) = ruel.mail()
+    assert photos_in(notice) == []
+    assert SKIES[1].dusk in page_of(notice).select_one(".sky")["style"]
+
+
+def test_mail_has_the_skies_of_the_pages(site):
+    styles = site.stranger().client.get("/static/pbp.css").text
+    found = re.findall(r"--sky: (#\w+); --dusk: (#\w+); --land: (#\w+)", styles)
+    assert found == list(SKIES)
+
+
+def test_the_grids_picture_follows_the_tokens(site):
+    placed = WHEEL.replace('"Mira"', '"Mira"\nat = "A1"').replace('"Kiko"', '"Kiko"\nat = "B2"')
+    gm, mira, *_ = site.fight(placed.replace("[wheel]", "[wheel]\ngrid = {size = [4, 3]}"))
+    gm.api("/games/1/mail", {"mail": "all"}, "PUT")
+    grids = []
+    for text in ("She waits.", "She waits on.", "/move C3"):
+        mira.post(text)
+        notice = gm.mail()[-1]
+        name = page_of(notice).select_one("img.grid")["src"].removeprefix("cid:")
+        grids += [e.get_content() for e in pictures_in(notice) if name in e["Content-ID"]]
+    assert grids[0] == grids[1] != grids[2]

@@ -1,10 +1,9 @@
 """Every registered system, played through the site knowing only what the seam tells of it."""
 
-import random
 import re
 
 import pytest
-from bs4 import BeautifulSoup
+from support.moves import declaration
 from support.replying import REPLY_ADDRESS, reply_to
 from support.site import readable
 from support.smtp import text_of
@@ -16,14 +15,12 @@ from pbp.rules.setup.model import Setup
 from pbp.rules.systems import SYSTEMS
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.store.database import connected
-from pbp.threads import roll_log
 from pbp.writing.templating import templates
 
 FIGHTERS = """
 fighter = [{name = "Mira", side = "Crew"}, {name = "Kiko", side = "Crew"}, {name = "Ruel"}]
 """
 WHEEL = '[wheel]\nanchor = "The tide"\nwait_for_world = false\n'
-WORDS = "I do the zanzibar thing."
 
 
 @pytest.fixture(params=SYSTEMS)
@@ -38,16 +35,6 @@ def reply_address():
 
 def fight_file(system, top="", more=""):
     return f"{top}{FIGHTERS}[{system.name}]\n{more}"
-
-
-def declaration(move):
-    """The least that the move's inputs ask for, and a choice wherever one is offered first."""
-    words = [f"/{move['verb']}"]
-    for place, each in enumerate(move["inputs"]):
-        if each["kind"] == "tags" or (each["optional"] and (place or not each["choices"])):
-            continue
-        words += [each["keyword"], each["choices"][0]["value"] if each["choices"] else WORDS]
-    return " ".join(filter(None, words))
 
 
 def source_of(template):
@@ -227,29 +214,6 @@ def test_an_owed_move_is_offered_by_mail_and_taken_by_reply(site, system):
     with connected():
         receive(bytes(reply_to(notice, declaration(move))), site.settings)
     assert gm.fight() != before
-
-
-@pytest.mark.parametrize("wheel", ["", WHEEL], ids=["alone", "under a Wheel"])
-def test_a_turn_notice_has_its_board_and_at_most_120_words_of_ours(
-    site, system, wheel, monkeypatch
-):
-    seeds = random.Random(1)
-    monkeypatch.setattr(roll_log.secrets, "token_hex", lambda size: seeds.randbytes(size).hex())
-    gm, *players = site.fight(fight_file(system, top='deadline = "48h"', more=wheel))
-    theirs = "|".join(["Mira", "Kiko", "Ruel", "Crew", "The tide", WORDS])
-    counts = []
-    for _ in range(7):
-        for notice in [each for person in players for each in person.mail()]:
-            if "It is your move" in text_of(notice):
-                page = BeautifulSoup(notice.get_body(("html",)).get_content(), "html.parser")
-                assert page.select(".gauges img[src^='cid:']")
-                for part in (text_of(notice), page.body.get_text(" ")):
-                    words = re.sub(theirs, "", part).split()
-                    counts.append((sum(any(map(str.isalnum, word)) for word in words), part))
-        if gm.fight()["status"] == "running":
-            make_owed_move([*players, gm])
-    assert len(counts) >= len(players)
-    assert max(counts)[0] <= 120, max(counts)[1]
 
 
 def test_an_owed_move_is_offered_on_the_page_and_taken_by_its_form(site, system):

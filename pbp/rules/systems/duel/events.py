@@ -39,6 +39,10 @@ class Judged(Event, frozen=True):
     def story(self) -> str:
         return f"{self.by}’s gamble {'works' if self.success else 'fails'}."
 
+    @property
+    def throw(self) -> str:
+        return f"{self.die}: {verdict_in_words(self.success)}."
+
     def answers(self, verb: str) -> bool:
         return verb in (("amend",) if self.amended else ("gamble", "comeback", "allow"))
 

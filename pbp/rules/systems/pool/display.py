@@ -15,6 +15,8 @@ from pbp.rules.systems.pool.rounds import order_in_words
 from pbp.rules.systems.pool.state import pool_of, rules_of
 from pbp.rules.systems.pool.tracks import track_of
 
+MOST_SIDES_NAMED = 2
+
 
 class PoolSummary(TypedDict):
     round: int
@@ -43,12 +45,22 @@ def _recap(fight: Fight) -> list[str]:
 
 
 def _by_sides(fight: Fight, statuses: dict[str, str]) -> str:
-    teams: dict[str, list[str]] = {}
-    for each in fight.fighters:
-        teams.setdefault(each.side, []).append(f"{each.name} is {statuses[each.name]}")
-    if len(teams) == len(fight.fighters):
-        return listing([team[0] for team in teams.values()])
-    return ". ".join(f"{side}: {listing(team)}" for side, team in teams.items())
+    teams = {side: [e.name for e in fight.fighters if e.side == side] for side in fight.sides}
+    if len(teams) == len(fight.fighters) or len(teams) > MOST_SIDES_NAMED:
+        return _by_status(fight.names, statuses)
+    return ". ".join(
+        f"{side}: {_by_status(team, statuses)}" for side, team in teams.items() if team
+    )
+
+
+def _by_status(names: Sequence[str], statuses: dict[str, str]) -> str:
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(statuses[name], []).append(name)
+    return "; ".join(
+        f"{listing(group)} {'are' if group[1:] else 'is'} {status}"
+        for status, group in alike.items()
+    )
 
 
 def _gauges(fight: Fight) -> list[Gauge]:

@@ -1,5 +1,7 @@
 """What happened in a round."""
 
+from collections.abc import Collection
+
 from pbp.common.value import Value
 from pbp.common.words import counted, listing
 from pbp.rules.events import Event, faces_in_words
@@ -98,7 +100,11 @@ class RoundRolled(Event, frozen=True):
 
     @property
     def story(self) -> str:
-        return " ".join("".join(toll.told) for toll in self.felt if toll.has_changed)
+        return self.story_of([toll.name for toll in self.tolls])
+
+    def story_of(self, names: Collection[str]) -> str:
+        theirs = (toll for toll in self.felt if {toll.name, *toll.struck_by} & set(names))
+        return " ".join("".join(toll.told) for toll in theirs if toll.has_changed)
 
     def in_brief(self, in_full: str) -> str:
         return f"{self.heading}. {self.story or 'Nothing changes.'}"

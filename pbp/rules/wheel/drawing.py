@@ -1,4 +1,4 @@
-"""The geometry of the Wheel and the grid. The templates turn it into SVG."""
+"""The geometry of the Wheel and the grid. Pages draw it as SVG, and mail as a picture."""
 
 from typing import NamedTuple
 

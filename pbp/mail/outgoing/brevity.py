@@ -1,0 +1,137 @@
+"""Keeping a turn notice to 120 words of ours, however large its fight.
+
+Names and what people wrote are not ours, and are never cut. Nor is how anyone's own dice fell.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from pbp.common.value import as_json
+from pbp.mail.outgoing.grid_picture import TERRAIN
+from pbp.mail.outgoing.mailed_posts import events_as_text, flattened, without_tags
+from pbp.mail.outgoing.sections import Section
+from pbp.rules.events import Event, Told
+from pbp.rules.fight.recap import tokens_in_words
+from pbp.rules.state import Fight
+from pbp.rules.stored import read_event
+from pbp.threads.telling import tell
+from pbp.threads.visibility import Shown
+from pbp.writing.parts import EVENT, Part
+
+MOST_WORDS = 120
+_IN_EVERY_NOTICE = 46
+"""The most that the opening's excerpt, the deadline, the buttons, the advice and the foot take."""
+_MORE_FOR_A_GM = 6
+
+
+def within_limit(section: Section) -> Section:
+    """With as few of the cuts as will do."""
+    fight = section.at.scene.fight
+    if not fight or fight.status != "running":
+        return section
+    count = _Counter(section, fight)
+    for shorter in _ever_shorter(section, fight):
+        if count.in_section(shorter) <= MOST_WORDS:
+            break
+    return shorter
+
+
+def _ever_shorter(section: Section, fight: Fight) -> Iterator[Section]:
+    """What matters least to the next move goes first."""
+    yield section
+    mine = [each.name for each in fight.fighters if each.player == section.at.seat.person.id]
+    yield (section := _retold(replace(section, is_cut=True), _without_notes))
+    yield (section := _retold(section, _without_arithmetic))
+    if everyone := tokens_in_words(fight, fight.names):
+        own = tokens_in_words(fight, mine)
+        standing = [own if line == everyone else line for line in section.standing]
+        yield (section := replace(section, standing=list(filter(None, standing))))
+    yield _retold(section, partial(_only_outcomes_for, mine))
+    yield (section := _retold(section, partial(_only_outcomes_for, [])))
+    while section.standing[1:]:
+        yield (section := replace(section, standing=section.standing[:-1]))
+    for heading, lines in reversed(section.lists.items()):
+        yield (section := replace(section, lists=section.lists | {heading: lines[:2]}))
+    yield replace(section, help=[])
+
+
+def _without_notes(part: Part, event: Event) -> Part | None:
+    return part if event.story or event.is_writing or event.throw or event.purpose else None
+
+
+def _without_arithmetic(part: Part, event: Event) -> Part | None:
+    return _told_as(part, Told("note", event.throw)) if event.throw else part
+
+
+def _only_outcomes_for(names: list[str], part: Part, event: Event) -> Part | None:
+    """The board shows what has come of the rest."""
+    if event.is_writing or not (event.story or event.is_the_worlds):
+        return part
+    story = event.story_of(names)
+    return _told_as(part, Told("result", story)) if story else None
+
+
+def _told_as(part: Part, event: Told) -> Part:
+    return msgspec.structs.replace(part, text=event.text, event=as_json(event))
+
+
+def _retold(section: Section, kept: Callable[[Part, Event], Part | None]) -> Section:
+    def parts_of(post: Shown) -> Iterator[Part | None]:
+        for part in post.parts:
+            yield kept(part, read_event(part.event)) if part.kind == EVENT else part
+
+    posts = [replace(post, parts=list(filter(None, parts_of(post)))) for post in section.posts]
+    return replace(section, posts=[post for post in posts if post.parts])
+
+
+class _Counter:
+    """Counts our words, in whichever of a mail's two parts has more."""
+
+    def __init__(self, section: Section, fight: Fight) -> None:
+        self._fight = fight
+        state = msgspec.to_builtins(
+            [fight.setup.sides, fight.contest, fight.wheel and fight.wheel.unanswered]
+        )
+        theirs = {*fight.names, *fight.sides, *section.at.seat.names.values()}
+        theirs |= {text for text in _strings_in(state) if " " in text}
+        theirs |= {fight.wheel.anchor} if fight.wheel else set()
+        self._theirs = sorted(filter(None, theirs), key=len, reverse=True)
+
+    def in_section(self, section: Section) -> int:
+        grid = self._fight.wheel_rules.grid
+        lines = [*section.reasons, *section.standing, *section.help]
+        lines += [f"{option.verb} {option.usage}" for option in section.owed]
+        lines += [line for heading, listed in section.lists.items() for line in (heading, *listed)]
+        lines += [kind for kind in TERRAIN if grid and getattr(grid, kind)]
+        fixed = _IN_EVERY_NOTICE + _MORE_FOR_A_GM * section.needs_as
+        numbers = 0 if section.is_cut else len(section.posts)
+        results = sum(self._in_results(post, section.standing) for post in section.posts)
+        return fixed + self._in_lines(lines) + numbers + results
+
+    def _in_results(self, post: Shown, standing: list[str]) -> int:
+        events = [each for each in post.parts if each.kind == EVENT]
+        if not events:
+            return 0
+        results = [each for each in events if not read_event(each.event).is_writing]
+        in_text = self._in_lines(events_as_text(replace(post, parts=results), standing))
+        pieces = tell(replace(post, parts=results), self._fight).pieces
+        in_html = self._in_lines(without_tags(flattened(each.html)) for each in pieces)
+        return max(in_text, in_html) + 2 * (len(events) - len(results))
+
+    def _in_lines(self, lines: Iterable[str]) -> int:
+        text = "\n".join(lines)
+        for theirs in self._theirs:
+            # One letter may be a name, and must not be taken out of every word.
+            text = text.replace(theirs, "") if theirs[2:] else text.replace(f"{theirs} ", " ")
+        return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
+def _strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings_in(each)
