@@ -43,7 +43,8 @@ def draw(shape: Shape, cells: tuple[Cell, ...], needle: int | None) -> bytes:
 def as_png(picture: Image.Image) -> bytes:
     label = PngInfo()
     label.add_text("Comment", COMMENT)
-    picture.save(file := BytesIO(), "PNG", pnginfo=label)
+    few_colours = picture.quantize(128, Image.Quantize.FASTOCTREE)  # Less than half the bytes.
+    few_colours.save(file := BytesIO(), "PNG", pnginfo=label)
     return file.getvalue()
 
 

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from email import policy
 from email.header import Header
-from email.headerregistry import Address
+from email.headerregistry import Address, HeaderRegistry
 from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
@@ -36,9 +37,17 @@ from pbp.writing.templating import templates
 
 LONGEST_MAILTO = 1800
 
+
+class _KeptHeaders(HeaderRegistry):
+    """The same few MIME headers are in every mail, and are slow to parse."""
+
+    __call__ = lru_cache(512)(HeaderRegistry.__call__)
+    __getitem__ = lru_cache(64)(HeaderRegistry.__getitem__)
+
+
 # Headers are sent exactly as they are written here. Python's own folding would garble a long id or
 # link, lose spaces between encoded words, and drop the quotes from a long name.
-_POLICY = policy.SMTP.clone(refold_source="none")
+_POLICY = policy.SMTP.clone(refold_source="none", header_factory=_KeptHeaders())
 _INLINER = CSSInliner()
 _IMAGE = re.compile(rf"!\[[^][]{{0,500}}\]\({IMAGE_PATH}\)")
 _MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,300})>?")
@@ -91,15 +100,30 @@ def compose(letter: Letter, origin: Origin, tracking: Tracking) -> Composed:
         if value:
             message.set_raw(name, value)
     message.set_content(text, cte="quoted-printable")
-    message.add_alternative(html, subtype="html", cte="quoted-printable")
-    pictures.attach_to(list(message.iter_parts())[-1])
+    message.make_alternative(_boundary("alternative"))
+    message.add_alternative(_styled(html), subtype="html", cte="quoted-printable")
+    pictures.attach_to(list(message.iter_parts())[-1], _boundary("related"))
     return Composed(message, _all_words(text, html) if reply_to else "")
+
+
+def _boundary(name: str) -> str:
+    """Neither quoted-printable nor base64 can hold "=_", so no part needs searching for it."""
+    return f"=_pbp_{name}"
+
+
+def _styled(page: str) -> str:
+    return _INLINER.inline(page).replace("</head>", f"{_dark_theme()}</head>", 1)
+
+
+@cache
+def _dark_theme() -> str:
+    return _render("dark_theme.html", {"hues": HUES})
 
 
 def _all_words(text: str, html: str) -> str:
     """The text part, and then the lines that only the HTML part has."""
     known = set(map(words_of, text.split("\n")))
-    lines = (line.text.strip() for line in html_lines(html))
+    lines = (line.text.strip() for line in html_lines(html.partition("</head>")[2]))
     return "\n".join([text, *(line for line in lines if words_of(line) not in known)])
 
 
@@ -186,11 +210,7 @@ def _bodies(
         "left_out": as_quote(left_out) if left_out else "",
         "markers": markers if reply_to or returned or left_out else None,
     }
-    page = _INLINER.inline(_render("frame.html", values, body=Markup(html)))
-    dark_theme = _render("dark_theme.html", values)
-    return _render("frame.txt", values, body=text), page.replace(
-        "</head>", f"{dark_theme}</head>", 1
-    )
+    return _render("frame.txt", values, body=text), _render("frame.html", values, body=Markup(html))
 
 
 def _render(template: str, values: dict[str, object], **more: object) -> str:

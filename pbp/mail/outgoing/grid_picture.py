@@ -32,7 +32,7 @@ def draw(grid: Grid, tokens: tuple[Token, ...]) -> bytes:
     pen.lines(*grid.size)
     for token in tokens:
         pen.token(token)
-    return as_png(picture.quantize(64, Image.Quantize.FASTOCTREE))
+    return as_png(picture)
 
 
 class _Pen:

@@ -81,7 +81,9 @@ class InlinePictures:
 
         return _IMG.sub(embedded, html)
 
-    def attach_to(self, html_part: MIMEPart) -> None:
+    def attach_to(self, html_part: MIMEPart, boundary: str) -> None:
+        if self._files:
+            html_part.make_related(boundary)
         for name, content in self._files.items():
             subtype = name.rpartition(".")[2]
             html_part.add_related(
