@@ -18,7 +18,7 @@ from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import pick
-from pbp.games.seats import Forbidden, NotFound, Seat
+from pbp.games.seats import Forbidden, NotFound, Seat, is_admitted
 from pbp.images import image_access
 from pbp.notify import outbox
 from pbp.rules.setup.model import MOST_TEXT, Fighter
@@ -58,11 +58,13 @@ def known_to(seat: Seat) -> list[Fighter]:
 
 def profiles(seat: Seat) -> list[Profile]:
     fights: dict[int, list[Appearance]] = {}
-    appearances = Appearance.select(Appearance, Thread.id, Thread.title).join(Thread)
+    appearances = Appearance.select(Appearance, Thread.id, Thread.title, Thread.only_for)
+    appearances = appearances.join(Thread)
     for fight in appearances.where(Thread.game == seat.game.id, ~Thread.deleted).order_by(
         Thread.id.desc()
     ):
-        fights.setdefault(fight.character_id, []).append(fight)
+        if is_admitted(seat.member, fight.thread):
+            fights.setdefault(fight.character_id, []).append(fight)
     rows = [(row, read_sheet(row.sheet)) for row in characters_of(seat.game.id)]
     return [
         Profile(

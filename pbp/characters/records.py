@@ -1,5 +1,7 @@
 """What fights do to a game's characters: enrolling them, and keeping their player and record."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from pbp.characters import identities
@@ -15,7 +17,7 @@ from pbp.store.tables.games import Game
 from pbp.store.tables.threads import Appearance, Thread
 
 
-def enrol(game_id: int, before: Scene, posting: Posting) -> None:
+def enrol(thread: Thread, before: Scene, posting: Posting) -> None:
     """Make each fighter who has just entered a fight one of the game's characters."""
     if not before.fight or posting.fight.status == "setup":
         return
@@ -26,9 +28,18 @@ def enrol(game_id: int, before: Scene, posting: Posting) -> None:
     fighters, seated = list(posting.fight.fighters), {each.id for each in posting.cast.people}
     for place, fighter in enumerate(fighters):
         # An undo can bring back a state from before the fighter had an id.
-        character = known.get(fighter.name) or _enrol_one(game_id, fighter, fighters, seated)
+        character = known.get(fighter.name) or _enrol_one(thread.game_id, fighter, fighters, seated)
         fighters[place] = replace(fighter, character=character)
     posting.set_setup(fighter=tuple(fighters))
+    if not thread.is_private:
+        introduce(thread.game_id, (each for each in fighters if not known.get(each.name)))
+
+
+def introduce(game_id: int, fighters: Iterable[Fighter]) -> None:
+    """Puts NPCs whom everyone has now seen into the cast, with their sheets still hidden."""
+    if met := {each.character: () for each in fighters if each.npc and each.character}:
+        game = Game.get_by_id(game_id)
+        game.change(revealed=as_json(met | revealed_in(game.revealed)))
 
 
 def _enrol_one(game_id: int, fighter: Fighter, fighters: list[Fighter], seated: set[int]) -> int:
@@ -40,9 +51,6 @@ def _enrol_one(game_id: int, fighter: Fighter, fighters: list[Fighter], seated: 
         identities.store_sheet(row, replace(fighter, name=row.name))
     elif not sheet.npc and sheet.player not in seated:  # Its own player has gone.
         identities.store_sheet(row, replace(sheet, player=fighter.player))
-    if fighter.npc:  # The players have now met it.
-        game = Game.get_by_id(game_id)
-        game.change(revealed=as_json({row.id: ()} | revealed_in(game.revealed)))
     return row.id
 
 

@@ -42,6 +42,6 @@ def _remind(member: Member, now: int) -> None:
 def _hand_back(member: Member) -> None:
     for thread in Thread.select().where(Thread.game == member.game_id, Thread.status == "running"):
         at = clocks_visit(thread)
-        is_seated = member in at.seat.players
+        is_seated = member in at.players
         if is_seated and at.scene.fight and (aside := set_aside(at.scene.fight, member.id)):
             submit_for_the_clock(at, "back", aside[0].name)

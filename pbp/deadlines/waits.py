@@ -3,6 +3,7 @@
 from pbp.deadlines import timing
 from pbp.deadlines.alarms import alarms_ahead, alarms_while_stopped
 from pbp.deadlines.hours import Hours
+from pbp.games.seats import is_admitted
 from pbp.notify import outbox
 from pbp.rules.fight.duty import Duty
 from pbp.rules.fight.turns import duties, duties_of, owed_in_words, owed_since
@@ -23,6 +24,7 @@ def update_waits(thread: Thread, scene: Scene, members: list[Member], now: int) 
     waits = {wait.member_id: wait for wait in waits_in(thread.id)}
     for member in members:
         is_in_play = takes_part(member) and thread.status != "setup"
+        is_in_play = is_in_play and is_admitted(member, thread)
         owed = duties_of(scene, person_of(member)) if is_in_play else []
         if owed:
             _update_wait(thread, scene, member, owed, waits.get(member.id), now)

@@ -6,7 +6,7 @@ from pbp.characters import characters, identities
 from pbp.characters.sheets import read_sheet
 from pbp.common.refusal import Refusal
 from pbp.deleting.listing import list_as_deleted, tell_owner
-from pbp.games.seats import Seat
+from pbp.games.seats import Seat, sees_thread
 from pbp.rules.stored import read_scene
 from pbp.store.tables.characters import Character
 from pbp.store.tables.deletions import Deletion
@@ -24,8 +24,9 @@ def delete_character(seat: Seat, character_id: int) -> None:
         ):
             fight = read_scene(thread.scene).fight
             if fight and any(each.character == character_id for each in fight.still_in()):
+                where = f" in “{thread.title}”" if sees_thread(seat, thread) else ""
                 raise Refusal(
-                    f"{sheet.name} is fighting in “{thread.title}”, and can be deleted once "
+                    f"{sheet.name} is fighting{where}, and can be deleted once "
                     "they are out or it is over."
                 )
         list_as_deleted(seat, "character", character_id, sheet.name, sheet.player)

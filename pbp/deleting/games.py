@@ -41,7 +41,7 @@ def delete_thread(stale: Visit) -> None:
         awaited = {wait.member_id for wait in Wait.select().where(Wait.thread == thread.id)}
         concerned = [
             each
-            for each in (seat.gms if thread.status == "setup" else seat.present)
+            for each in (seat.gms if thread.status == "setup" else at.readers)
             if each.id in awaited or has_posted(each, thread.id)
         ]
         _hide(thread)

@@ -1,7 +1,7 @@
 """Deleting a post's prose. Its declarations and dice stay."""
 
 from pbp.common.value import as_json
-from pbp.deleting.listing import list_as_deleted, tell_owner
+from pbp.deleting.listing import list_as_deleted, tell_others
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.images import image_access
 from pbp.search.indexing import index_again
@@ -26,7 +26,8 @@ def delete_prose(stale: Visit, number: int) -> None:
         post.revise(thread, parts=as_json(left), deleted=True)
         index_again(post)
         meanwhile = "Until then, you can read and copy your words."
-        tell_owner(at.seat, post.author_id, f"the prose of your post {where}", meanwhile)
+        writer = (each for each in at.readers if each.id == post.author_id)
+        tell_others(at.seat, writer, f"the prose of your post {where}", meanwhile)
 
 
 def restore_prose(seat: Seat, deletion: Deletion) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pbp.deleting import characters, games, images, notes, posts
-from pbp.games.seats import Forbidden, NotFound, Seat, sees_thread
+from pbp.games.seats import Forbidden, NotFound, Seat, is_admitted, sees_thread
 from pbp.store.heartbeat import settled_now
 from pbp.store.tables.deletions import Deletion
 from pbp.store.tables.games import Game, Member, game_lock, members_of
@@ -85,13 +85,14 @@ def own_posts(account_id: int, deletion_id: int) -> str:
     seat = _seat(deletion.game_id, account_id)
     if not _entry(seat, deletion) or deletion.kind not in ("game", "thread"):
         raise NotFound
-    written = Post.select(Post, Thread.id, Thread.title).join(Thread)
+    written = Post.select(Post, Thread.id, Thread.title, Thread.only_for).join(Thread)
     written = written.where(Post.author == seat.person.id)
     if deletion.kind == "thread":
         written = written.where(Post.thread == deletion.target)
     return "".join(
         f"## {post.thread.title}, #{post.number}\n\n{text_of(read_parts(post.parts))}\n\n"
         for post in written.order_by(Post.thread, Post.id)
+        if is_admitted(seat.member, post.thread)
     )
 
 
@@ -143,7 +144,12 @@ def _entry(seat: Seat, deletion: Deletion) -> Entry | None:
 
 def _is_in_reach(seat: Seat, deletion: Deletion) -> bool:
     """What was inside a deleted game or thread is listed again once that is restored."""
-    if seat.game.deleted or not deletion.thread_id:
-        return not seat.game.deleted
+    if seat.game.deleted:
+        return False
+    if deletion.kind == "thread":
+        deleted = Thread.even_deleted(Thread.only_for).where(Thread.id == deletion.target)
+        return all(is_admitted(seat.member, each) for each in deleted)
+    if not deletion.thread_id:
+        return True
     thread = Thread.find(deletion.thread_id)
     return bool(thread and sees_thread(seat, thread))

@@ -53,7 +53,7 @@ def resume_playing(member: Member, has_returned: bool = True) -> None:
 def sync_with_players(thread: Thread, news: str = "") -> None:
     """Updates a thread's questions, vacant fighters and waits to match who can post now."""
     at = clocks_visit(thread)
-    seated = {member.id for member in at.seat.players}
+    seated = {member.id for member in at.players}
     if at.scene.asked.keys() - seated:
         asked = {who: post for who, post in at.scene.asked.items() if who in seated}
         thread.change(scene=as_json(replace(at.scene, asked=asked)))
@@ -121,7 +121,9 @@ def _hand_over_in(thread: Thread, character_id: int, old: int | None, new: Membe
 def _welcome_back(thread: Thread, member: Member) -> None:
     at = clocks_visit(thread)
     fight = at.scene.fight
-    if fight and (set_aside(fight, member.id) or _waits_for(at, fight, member)):
+    if not fight or member not in at.players:
+        return
+    if set_aside(fight, member.id) or _waits_for(at, fight, member):
         submit_player_change(at, partial(_come_back, member=member))
 
 
@@ -149,7 +151,7 @@ def _return_borrowed(thread: Thread, member: Member) -> None:
     fight = at.scene.fight
     if not fight or fight.status != "running":
         return
-    seated = [each.id for each in at.seat.members if takes_part(each)]
+    seated = [each.id for each in at.players]
     for fighter in fight.still_in():
         if fighter.player == member.id and fight.lent.get(fighter.name) in seated:
             submit_for_the_clock(clocks_visit(thread), "back", fighter.name)

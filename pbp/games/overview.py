@@ -6,7 +6,7 @@ from typing import NamedTuple
 from peewee import ModelSelect, fn
 
 from pbp.characters.sheets import portraits_in, read_sheet
-from pbp.games.seats import Seat, sees_thread
+from pbp.games.seats import Seat, member_sees_thread, sees_thread
 from pbp.store.prebuilt_queries import prebuilt
 from pbp.store.tables.characters import Character
 from pbp.store.tables.games import GM, Game, Member
@@ -24,6 +24,7 @@ _LISTED = (
     Thread.is_pinned,
     Thread.is_locked,
     Thread.is_archived,
+    Thread.only_for,
 )
 
 
@@ -116,7 +117,7 @@ def _live_threads(account_id: int) -> "ModelSelect[Thread]":
     return (
         Thread.select(*_LISTED)
         .join(Member, on=Member.game == Thread.game)
-        .where(_seated(account_id), Thread.status != "setup", fn.EXISTS(awaits_someone))
+        .where(_seated(account_id), member_sees_thread(), fn.EXISTS(awaits_someone))
         .order_by(Thread.updated_at.desc())
     )
 

@@ -15,7 +15,7 @@ from pbp.store.tables.bookmarks import Bookmark, bookmark_for
 from pbp.store.tables.characters import Character
 from pbp.store.tables.games import Member, takes_part
 from pbp.store.tables.schedule import Wait
-from pbp.store.tables.threads import Post, Record, Thread
+from pbp.store.tables.threads import Post, Record, Thread, stored_members
 
 
 def restore_seat(own: Member, invited: Member) -> None:
@@ -28,6 +28,8 @@ def restore_seat(own: Member, invited: Member) -> None:
             identities.store_sheet(row, replace(sheet, player=own.id))
     for thread in list(Thread.even_deleted().where(Thread.game == own.game_id)):
         _move_fighters(thread, invited.id, own.id)
+        if invited.id in (ids := set(thread.member_ids or ())):
+            thread.change(only_for=stored_members(ids - {invited.id} | {own.id}))
     for bookmark in Bookmark.select().where(Bookmark.member == invited.id, Bookmark.whispered > 0):
         _move_whispers(bookmark.thread_id, invited.id, own.id)
         bookmark_for(bookmark.thread_id, own.id).change(whispered=bookmark.whispered)

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from peewee import Expression, Value
+
 from pbp.common.refusal import Refusal
+from pbp.common.words import listing
 from pbp.rules.cast import CLOCK, Person
 from pbp.rules.dice.seeds import seal_of
 from pbp.rules.state import Scene
@@ -92,6 +95,22 @@ class Visit:
         return self.seat.may_post and (self.seat.is_gm or not is_closed)
 
     @property
+    def readers(self) -> list[Member]:
+        """The game's people, less any whom this thread is not for."""
+        return [member for member in self.seat.present if is_admitted(member, self.thread)]
+
+    @property
+    def players(self) -> list[Member]:
+        return [member for member in self.readers if takes_part(member)]
+
+    @property
+    def only_for(self) -> str:
+        """Who sees a private thread, in words. Empty for any other."""
+        if not self.thread.is_private:
+            return ""
+        return listing([*(each.name for each in self.readers if each.role != GM), "the GMs"])
+
+    @property
     def seal(self) -> str:
         return seal_of(bytes.fromhex(self.thread.seed))
 
@@ -116,7 +135,22 @@ def visit(thread_id: int, account_id: int | None) -> Visit:
 
 
 def sees_thread(seat: Seat, thread: Thread) -> bool:
-    return not thread.deleted and (seat.is_gm or thread.status != "setup")
+    is_ready = seat.is_gm or thread.status != "setup"
+    return not thread.deleted and is_ready and is_admitted(seat.member, thread)
+
+
+def is_admitted(member: Member | None, thread: Thread) -> bool:
+    """Whether the thread is for them. A private one is for its members and the GMs."""
+    if not thread.is_private:
+        return True
+    return bool(member and (member.role == GM or member.id in (thread.member_ids or ())))
+
+
+def member_sees_thread() -> Expression:
+    """For a query that joins Member and Thread: those threads that lists may show the member."""
+    is_named = Thread.only_for ** Value("%,").concat(Member.id.cast("text")).concat(",%")  # LIKE
+    is_for_them = (Thread.only_for == "") | (Member.role == GM) | is_named
+    return (Thread.status != "setup") & is_for_them
 
 
 def clocks_visit(thread: Thread) -> Visit:

@@ -28,6 +28,7 @@ KINDS = {
     "post": Kind(merges=True),
     "mention": Kind(),
     "joined": Kind(),
+    "admitted": Kind(),
     "skipped": Kind(),
     "skip_made": Kind(),
     "answered": Kind(),

@@ -23,7 +23,7 @@ def tell_of_post(
         outbox.tell(hearers, "whisper", thread, posting.poster.name)
         return
     outbox.tell([each for each in present if each.mail in ("all", "digest")], "post", thread)
-    if game.has_webhooks:
+    if game.has_webhooks and not thread.is_private:
         outbox.announce(thread)
     _tell_of_changes(thread, before, posting, others)
 

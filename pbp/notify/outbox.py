@@ -7,6 +7,7 @@ from peewee import ModelUpdate
 
 from pbp.common import clock
 from pbp.common.value import Value
+from pbp.games.seats import is_admitted
 from pbp.notify.kinds import KINDS
 from pbp.store.prebuilt_queries import prebuilt_update
 from pbp.store.tables.games import Game, Member
@@ -38,7 +39,7 @@ class Answer(Value, frozen=True):
 
 def tell(members: Iterable[Member], kind: str, thread: Thread, detail: str = "") -> None:
     for member in members:
-        if gets_mail(member, kind):
+        if gets_mail(member, kind) and is_admitted(member, thread):
             if KINDS[kind].merges and _merge(kind, member.id, thread.id, thread.version):
                 continue
             about = {"thread": thread.id, "post": thread.version, "detail": detail}

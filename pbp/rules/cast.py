@@ -1,9 +1,11 @@
 """The people of a game, as the rules see them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 
+from pbp.common.refusal import Refusal
 from pbp.common.value import Value
+from pbp.common.words import listing
 from pbp.rules.setup.model import Fighter
 
 
@@ -23,11 +25,25 @@ CLOCK = Person(-1, "The clock", is_gm=True)
 SOMEONE = "Someone at the table"
 
 
+class Outsider(Refusal):
+    """A post names someone who cannot see its thread."""
+
+
 class Cast(Value, frozen=True):
     """What the rules may know of the game round a thread."""
 
     people: tuple[Person, ...]
+    """Those who can post in the thread."""
     today: date
     characters: Callable[[], Sequence[Fighter]] = tuple
     """Asked for only when needed, since most posts in a fight need none of the game's sheets."""
     skills: tuple[str, ...] = ()
+    outsiders: tuple[Person, ...] = ()
+    """The game's other players, if the thread is private."""
+
+    def refuse_outsiders(self, ids: Collection[int | None], so: str = "") -> None:
+        if names := [each.name for each in self.outsiders if each.id in ids]:
+            raise Outsider(
+                f"{listing(names)} cannot see this thread{so and f', so {so}'}. "
+                "A GM can let them in, under “Who can see it”."
+            )

@@ -56,6 +56,8 @@ def check(
             thread_verbs.speak_as(posting, speaker)
         for posting.place, segment in enumerate(segments):
             _declare(posting, segment)
+        if posting.cast.outsiders and posting.poster != CLOCK:
+            _refuse_outsiders_pcs(posting)
         if {"begin", "in"} & set(posting.moves):
             _refuse_unplayed_pcs(posting)
         if posting.dice_needed > MOST_DICE:
@@ -119,6 +121,15 @@ def _refuse_bad_combinations(scene: Scene, segments: list[Segment], is_whisper: 
         raise Refusal("A post that concedes holds no other move.")
     if scene.fight:
         play_of(scene.fight).check_post(scene.fight, segments)
+
+
+def _refuse_outsiders_pcs(posting: Posting) -> None:
+    """No PC enters a fight that their player cannot see. An undo may leave one there, unplayed."""
+    seated = {person.id for person in posting.cast.people}
+    for name in vacancies.unplayed(posting.scene.fight, seated):
+        if name not in posting.scene.vacant and "undo" not in posting.moves:
+            player = posting.fight.fighter(name).player
+            posting.cast.refuse_outsiders([player], so=f"{name} cannot fight here")
 
 
 def _refuse_unplayed_pcs(posting: Posting) -> None:

@@ -1,6 +1,6 @@
 """Starting threads, and a GM's preparation of a fight."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -14,19 +14,27 @@ from pbp.rules.setup.model import Script, Setup
 from pbp.rules.state import Scene, scene_for, whole_setup
 from pbp.store import ids
 from pbp.store.tables.games import game_lock
-from pbp.store.tables.threads import Thread
+from pbp.store.tables.threads import Thread, stored_members
+from pbp.threads.membership import checked_members, tell_admitted
 from pbp.threads.roll_log import new_seed
 from pbp.threads.submitting import lock_and_reload, submit
 from pbp.writing.parts import parse_post
 from pbp.writing.short_fields import a_title, refuse_secrets
 
 
-def start_story(seat: Seat, title: str, text: str, kind: str = "story") -> Thread:
+def start_story(
+    seat: Seat, title: str, text: str, kind: str = "story", members: Collection[int] | None = None
+) -> Thread:
+    """With `members`, only they, its starter and the GMs see it."""
     seat.require_player()
     parsed, title = parse_post(text), a_title(title)
     with game_lock(seat.game.id):
         thread = _new_thread(seat, title, "ooc" if kind == "ooc" else "story", Scene())
-        submit(Visit(seat, thread), parsed)
+        thread.change(only_for=stored_members(checked_members(seat, members)))
+        at = Visit(seat, thread)
+        submit(at, parsed)
+        if thread.is_private:
+            tell_admitted(at, at.readers)
     return thread
 
 

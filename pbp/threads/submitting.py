@@ -10,7 +10,7 @@ from pbp.common import clock
 from pbp.common.value import as_json
 from pbp.common.words import listing
 from pbp.deadlines.waits import hours_of, update_clock_after_change, update_waits
-from pbp.games.seats import Forbidden, Visit, visit, zone_of
+from pbp.games.seats import Forbidden, Visit, is_admitted, visit, zone_of
 from pbp.images import image_access
 from pbp.notify.mentions import tell_mentioned
 from pbp.notify.new_posts import tell_of_post
@@ -116,7 +116,10 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
     names_a_day = any(segment.verb == "away" for segment in parsed.segments)
     zone = zone_of(seat.member) if names_a_day else "UTC"
     return Cast(
-        people=tuple(map(person_of, seat.players)),
+        people=tuple(map(person_of, at.players)),
+        outsiders=tuple(
+            person_of(each) for each in seat.players if not is_admitted(each, at.thread)
+        ),
         today=clock.local(clock.now(), zone).date(),
         characters=cache(lambda: characters.known_to(seat)),
         skills=tuple(seat.game.skills.splitlines()),
@@ -128,7 +131,7 @@ def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     thread, before, now = at.thread, at.scene, clock.now()
     dice = SeededDice(bytes.fromhex(thread.seed))
     engine.settle(posting, dice)
-    records.enrol(thread.game_id, before, posting)
+    records.enrol(thread, before, posting)
     post = _store_post(thread, parsed, posting, dice, now)
     History(thread).update(posting)
     _update_thread(thread, before, posting, post)

@@ -16,7 +16,15 @@ from pbp.web.accounts import account, admin, calendar_feed, mail, signing_in
 from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import characters, desk, exporting, games, joining, notes, webhooks
 from pbp.web.setup import forecasts, setup_pages
-from pbp.web.threads import composing, following, posts, reading, thread_settings, threads
+from pbp.web.threads import (
+    composing,
+    following,
+    posts,
+    reading,
+    thread_members,
+    thread_settings,
+    threads,
+)
 from pbp.writing.templating import FILTERS, OPTIONS, templates
 
 MOST_BYTES = 4 * 1024 * 1024
@@ -27,7 +35,7 @@ _VIEW_MODULES = (
     *(signing_in, account, mail, calendar_feed, admin),
     *(games, joining, characters, notes, webhooks, exporting, desk),
     *(setup_pages, forecasts),
-    *(threads, reading, following, posts, composing, thread_settings),
+    *(threads, reading, following, posts, composing, thread_settings, thread_members),
     *(deleting, api),
 )
 _SECURITY_HEADERS = [

@@ -6,7 +6,7 @@ from functools import partial
 
 from pbp.common import clock
 from pbp.common.lengths import DAY, HOUR, MINUTE
-from pbp.games.seats import clocks_visit
+from pbp.games.seats import clocks_visit, sees_thread
 from pbp.rules.fight.summary import summary
 from pbp.settings import Settings
 from pbp.store.database import connected
@@ -113,9 +113,9 @@ def _lease_oldest(webhook_id: int) -> Announcement | None:
 def _payload(announcement: Announcement, settings: Settings) -> Payload | None:
     at = clocks_visit(Thread.get_by_id(announcement.thread_id))
     thread, fight = at.thread, at.scene.fight
-    posts = (
-        shown_between(at, announcement.post, announcement.post) if thread.status != "setup" else []
-    )
+    if not sees_thread(at.seat, thread):
+        return None
+    posts = shown_between(at, announcement.post, announcement.post)
     if not posts or not posts[0].parts:
         return None
     post = posts[0].veiled()

@@ -15,6 +15,7 @@ BODIES = [
             "read": True,
             "items": [],
             "wheels": [],
+            "members": None,
         }.items()
     ),
 ]

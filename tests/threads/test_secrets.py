@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 from support.api_bodies import BODIES
-from support.site import DUEL, WHEEL, allow_private, readable
-from support.smtp import text_of
+from support.looking import addresses, all_seen_by
+from support.site import DUEL, WHEEL, allow_private
 
 POOL = DUEL.replace("[duel]", "[pool]")
 TEAMS = """
@@ -23,34 +23,6 @@ name = "Sable"
 npc = true
 advantages = ["A PLANTED pistol"]
 """
-
-
-def addresses(site, method="GET", posts=(1, 2, 3)):
-    """Every route that names something, filled in for each early post."""
-    rules = [rule.rule for rule in site.app.url_map.iter_rules() if method in rule.methods]
-    numbered = {
-        rule.replace("<id:number>", str(n)) for rule in rules if "<id:" in rule for n in posts
-    }
-    return sorted(re.sub(r"<id:\w+>", "1", rule) for rule in numbered)
-
-
-def all_seen_by(person, posts=(1, 2, 3), more=()):
-    found = [f"{path}?q=planted+here&game=1" for path in ("/search", "/api/v1/search")]
-    headers = {"Authorization": f"Bearer {person.token}"}
-    pages = [
-        readable(person.client.get(path, headers=headers, follow_redirects=True))
-        for path in (
-            "/",
-            "/games",
-            "/desk",
-            "/api/v1/me",
-            *found,
-            *more,
-            *addresses(person.site, posts=posts),
-        )
-    ]
-    mail = [text_of(each) + each.get_body(("html",)).get_content() for each in person.mail()]
-    return "\n".join(pages + mail)
 
 
 def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
@@ -77,10 +49,12 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     )
     mira.post("/attack aim 13", thread=2)
     mira.api("/threads/1/draft", {"text": "planted here DRAFT"}, "PUT")
+    apart = {"title": "planted here TITLE", "text": "planted here APART [[d6]]", "members": [3]}
+    gm.post("/ask Kiko", gm.api("/games/1/threads", apart).json["id"])
     expected = {
-        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN",
+        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART",
         mira: "GAME SPOILER WHISPER PREPARED DRAFT /attack",
-        kiko: "GAME SPOILER PREPARED",
+        kiko: "GAME SPOILER PREPARED TITLE APART",
         ana: "GAME SPOILER WHISPER",
         sam: "GAME SPOILER",
         otto: "",
@@ -88,7 +62,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     }
     planted = re.compile(r"here(?:</b>)? ([A-Z]{4,})|\b(987655)\b|(/attack) aim 13")
     others = [
-        re.sub("/threads/1", f"/threads/{n}", path) for path in addresses(site) for n in (2, 3)
+        re.sub("/threads/1", f"/threads/{n}", path) for path in addresses(site) for n in (2, 3, 4)
     ]
     site.tick()
     assert not any("SPOILER" in each.as_string() for each in site.smtp.messages)

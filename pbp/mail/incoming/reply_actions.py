@@ -24,6 +24,7 @@ from pbp.mail.incoming.text_to_post import text_to_post
 from pbp.store.tables.accounts import Account
 
 MOST_THREADS_OFFERED = 10
+_OUT_OF_REACH = "You are no longer in that game or that thread, or the thread is deleted."
 
 
 def choose_action(reply: Reply) -> Callable[[], Outcome]:
@@ -40,7 +41,7 @@ def choose_action(reply: Reply) -> Callable[[], Outcome]:
     try:
         at = visit(key.thread_id, reply.account.id)
     except NotFound:
-        return partial(reply.refuse, "You are no longer in that game, or the thread is deleted.")
+        return partial(reply.refuse, _OUT_OF_REACH)
     if not reply.fault and (wish := SUBSCRIPTION.fullmatch(with_bare_commands(reply.text))):
         return partial(subscribe, reply, at, "none" if wish[1] else (wish[2] or "turn").lower())
     kept = text_to_post(reply, at)

@@ -124,6 +124,11 @@ def _joined(reader: Reader, notice: Notice) -> str | None:
     return "You have joined a fight that is under way." if reader.told < notice.post else None
 
 
+def _admitted(reader: Reader, notice: Notice) -> str | None:
+    is_news = reader.at.thread.is_private and reader.told < notice.post
+    return f"{notice.detail} has brought you into a private thread." if is_news else None
+
+
 def _skipped(reader: Reader, notice: Notice) -> str | None:
     return "Play has gone on without your move." if reader.told < notice.post else None
 
@@ -168,6 +173,7 @@ REASONS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "post": _post,
     "mention": _mention,
     "joined": _joined,
+    "admitted": _admitted,
     "skipped": _skipped,
     "skip_made": _skip_made,
     "answered": _answered,

@@ -16,7 +16,7 @@ from pbp.threads.visibility import whisper_members
 MOST_MAILS_OF_POSTS = 3
 _WHISPERS_IN_A_MAIL = 300_000
 """Characters, as they are stored."""
-_CAN_WAIT = {"post", "mention", "whisper", "game", "newcomer"}
+_CAN_WAIT = {"post", "mention", "admitted", "whisper", "game", "newcomer"}
 """No deadline depends on these kinds, so putting them off never delays notice of a turn."""
 
 

@@ -16,7 +16,7 @@ from pbp.common.words import (
     whole_name,
     whole_number,
 )
-from pbp.rules.cast import CLOCK, SOMEONE
+from pbp.rules.cast import CLOCK, SOMEONE, Outsider
 from pbp.rules.dice.notation import HAS_A_DIE, Expression, read_rolls
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.events import Rolled
@@ -127,6 +127,7 @@ def _voice(posting: Posting, segment: Segment) -> None:
         raise Refusal("/voice takes only a name, like: /voice A fishwife. The words go below it.")
     me, pcs = posting.poster, [each for each in characters(posting).values() if not each.npc]
     taken = [GM, CLOCK.name, *(each.name for each in posting.cast.people if each.id != me.id)]
+    taken += [each.name for each in posting.cast.outsiders]
     pcs += [each for each in posting.cast.characters() if not each.npc]
     own = [each.name for each in pcs if me.runs(each)]
     taken += [each.name for each in pcs if each.name not in own]
@@ -136,7 +137,7 @@ def _voice(posting: Posting, segment: Segment) -> None:
 
 def _people_named(posting: Posting, typed: str) -> list[int]:
     """People, by their own names or their characters'."""
-    people = posting.cast.people
+    people = (*posting.cast.people, *posting.cast.outsiders)
     runners: dict[str, set[int]] = {}
     named = [(person.name, {person.id}) for person in people if not person.is_gm]
     named += [
@@ -161,6 +162,7 @@ def _people_named(posting: Posting, typed: str) -> list[int]:
                 f"“{name}” does not name exactly one person in this game. Use another name."
             )
         chosen |= runners[name]
+    posting.cast.refuse_outsiders(chosen)
     return sorted(chosen)
 
 
@@ -174,7 +176,8 @@ def _whisper(posting: Posting, segment: Segment) -> None:
     try:
         hearers = _people_named(posting, segment.line)
     except Refusal as refusal:
-        hint = " The words go on the next line." if " " in segment.line else ""
+        is_a_bad_name = " " in segment.line and not isinstance(refusal, Outsider)
+        hint = " The words go on the next line." if is_a_bad_name else ""
         raise Refusal(f"{refusal}{hint}") from None
     posting.whispered_to = sorted({*(posting.whispered_to or ()), *hearers})
 

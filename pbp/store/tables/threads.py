@@ -1,5 +1,6 @@
 """Tables about threads: their posts, dice and history."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 
 from peewee import (
@@ -40,6 +41,25 @@ class Thread(Deletable):
     """How many changes have been made to its posts."""
     scene = TextField()
     """A Scene, as JSON."""
+    only_for = TextField(default="")
+    """Empty if it is for everyone. Otherwise members' ids, like ",3,7,", which SQL can search."""
+
+    @property
+    def is_private(self) -> bool:
+        """Also true if `only_for` was not selected, so that forgetting it cannot leak."""
+        return self.only_for != ""
+
+    @property
+    def member_ids(self) -> list[int] | None:
+        """Whom it is for, besides the GMs. None if it is for everyone."""
+        if not self.is_private:
+            return None
+        return [int(each) for each in self.only_for.split(",") if each]
+
+
+def stored_members(ids: Collection[int] | None) -> str:
+    """The value of `Thread.only_for`."""
+    return "" if ids is None else ",".join(["", *map(str, sorted(ids)), ""])
 
 
 class InThread(Row):

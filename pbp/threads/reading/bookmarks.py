@@ -7,7 +7,7 @@ from peewee import ModelSelect, fn
 
 from pbp.common.value import Value, as_json
 from pbp.deadlines.notified import note_seen
-from pbp.games.seats import Visit
+from pbp.games.seats import Visit, member_sees_thread
 from pbp.store.prebuilt_queries import first, prebuilt
 from pbp.store.tables.bookmarks import Bookmark, bookmark_for, bookmarks_of
 from pbp.store.tables.games import Member
@@ -120,5 +120,5 @@ def _unread(account_id: int) -> "ModelSelect[Thread]":
         .join(Member, on=Member.game == Thread.game)
         .left_outer_join(Bookmark, on=theirs)
         .where(Member.account == account_id, Member.left_at.is_null(), is_unread)
-        .where(Thread.status != "setup", ~Thread.is_archived)
+        .where(member_sees_thread(), ~Thread.is_archived)
     )

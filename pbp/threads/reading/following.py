@@ -17,7 +17,7 @@ def page_checksum(at: Visit, waits: list[Wait], drafts: list[SavedDraft]) -> str
     """Changes whenever anything on the thread's page does, apart from its posts."""
     thread, game, now = at.thread, at.seat.game, clock.now()
     shows = (
-        (thread.version, thread.title, thread.is_locked, thread.is_archived),
+        (thread.version, thread.title, thread.is_locked, thread.is_archived, thread.only_for),
         # After set-up the version covers the scene, whose secrets a checksum could leak.
         thread.scene if thread.status == "setup" else "",
         (game.title, game.revealed, game.portraits),

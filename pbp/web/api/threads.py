@@ -17,7 +17,7 @@ from pbp.rules.setup.model import Script
 from pbp.rules.verbs.inputs import OfferedInput
 from pbp.rules.verbs.legal_moves import options
 from pbp.store.tables.schedule import waits_in
-from pbp.threads import moderation, pace, presets, starting
+from pbp.threads import membership, moderation, pace, presets, starting
 from pbp.threads.reading import bookmarks, story
 from pbp.threads.reading.catching_up import CatchUp, catch_up
 from pbp.threads.roll_log import roll_log
@@ -29,6 +29,12 @@ from pbp.web.pages import my_seat, my_visit
 
 _THREAD = "/threads/<id:thread_id>"
 _ASSUMPTIONS = {each.name: int for each in ASSUMPTIONS_ON_THE_SITE.values()}
+
+
+Members = Annotated[
+    list[Annotated[int, Meta(ge=1)]] | None,
+    Meta(description="Only these members and the GMs see the thread. Null means everyone."),
+]
 
 
 class Option(Struct):
@@ -65,12 +71,18 @@ class Thread(Struct):
     read: Annotated[int, Meta(description="The caller has read every post up to this one.")]
     moves: Annotated[list[Option], Meta(description="What the caller may do now.")]
     awaited: list[Awaited]
+    members: Members
 
 
 class NewThread(Body):
     title: str
     text: str
     kind: Literal["story", "ooc"] = "story"
+    members: Members = None
+
+
+class ThreadMembers(Body):
+    members: Members
 
 
 class FightFile(Body):
@@ -140,13 +152,15 @@ def get_thread(thread_id: int) -> Thread:
             )
             for wait in waits_in(thread.id)
         ],
+        members=thread.member_ids,
     )
 
 
 @operation("POST", "/games/<id:game_id>/threads", status=201, gives=Thread)
 def add_thread(game_id: int, body: NewThread) -> object:
     """Start a story or out-of-character thread."""
-    return get_thread(starting.start_story(my_seat(game_id), body.title, body.text, body.kind).id)
+    thread = starting.start_story(my_seat(game_id), body.title, body.text, body.kind, body.members)
+    return get_thread(thread.id)
 
 
 @operation("POST", "/games/<id:game_id>/fights", status=201, gives=Thread)
@@ -165,6 +179,12 @@ def tend_thread(thread_id: int, body: ThreadSettings) -> None:
         moderation.change_thread(
             my_visit(thread_id), body.title, body.pinned, body.locked, body.archived
         )
+
+
+@operation("PUT", f"{_THREAD}/members", status=204)
+def change_thread_members(thread_id: int, body: ThreadMembers) -> None:
+    """Choose who sees a thread. Whoever is let in can read it from its first post."""
+    membership.change_members(my_visit(thread_id), body.members)
 
 
 @operation("GET", f"{_THREAD}/fight.toml")

@@ -13,7 +13,7 @@ from pbp.games import notes
 from pbp.games.seats import Seat, Visit
 from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account
-from pbp.store.tables.games import game_lock
+from pbp.store.tables.games import GM, game_lock
 from pbp.store.tables.notes import Note
 from pbp.store.tables.threads import thread_lock
 from pbp.threads import editing, moderation, starting
@@ -104,6 +104,17 @@ def thread_fields(at: Visit) -> Fields:
 def thread(thread_id: int) -> Guard:
     moderation.require_may_change(my_visit(thread_id))
     return _in_thread(thread_id, thread_fields)
+
+
+def member_fields(at: Visit) -> Fields:
+    at.seat.require_gm()
+    if not at.thread.is_private:
+        return {}
+    return {"private": "on"} | {f"member-{each.id}": "on" for each in at.readers if each.role != GM}
+
+
+def thread_members(thread_id: int) -> Guard:
+    return _in_thread(thread_id, member_fields)
 
 
 def setup_fields(at: Visit) -> Fields:

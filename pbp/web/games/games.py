@@ -19,6 +19,7 @@ from pbp.web import visitor
 from pbp.web.forms import editable, redirecting
 from pbp.web.forms.versions import with_base
 from pbp.web.pages import field, go_to, my_seat, page, refused_page, takes_an_image, upload
+from pbp.web.threads.thread_members import ticked_members
 from pbp.web.threads.thread_page import hints_query
 from pbp.writing.parts import parse_post
 
@@ -142,14 +143,17 @@ def new_thread(game_id: int) -> Response:
     seat = my_seat(game_id)
     seat.require_player()
     if request.method != "POST":
-        return page("games/new_thread.html", seat=seat)
-    text = field("text")
-    if field("ask") and (others := [each.name for each in seat.players if each != seat.member]):
+        return page("games/new_thread.html", seat=seat, is_private=False)
+    text, members = field("text"), ticked_members()
+    asked = (each for each in seat.players if members is None or each.id in members)
+    if field("ask") and (others := [each.name for each in asked if each != seat.member]):
         text += f"\n\n/ask {', '.join(others)}"
     try:
-        thread = starting.start_story(seat, field("title"), text, field("kind"))
+        thread = starting.start_story(seat, field("title"), text, field("kind"), members)
     except Refusal as refusal:
-        return refused_page("games/new_thread.html", refusal, seat=seat)
+        return refused_page(
+            "games/new_thread.html", refusal, seat=seat, is_private=members is not None
+        )
     return go_to(f"/threads/{thread.id}{hints_query(parse_post(text), 1)}")
 
 
