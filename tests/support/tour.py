@@ -83,7 +83,7 @@ SENT = {
     "api.add_fight": {"toml": FIGHT},
     "api.change_setup": {"toml": FIGHT},
     "api.tend_thread": {"title": "Another"},
-    "api.change_thread_members": {"members": None},
+    "api.change_thread_members": {"members": [2, 3]},
     "api.change_beats": {"wheels": [{"beats": ["It rains."]}]},
     "api.mark_read": {"post": 50},
 }

@@ -181,10 +181,19 @@ def tend_thread(thread_id: int, body: ThreadSettings) -> None:
         )
 
 
+@operation("GET", f"{_THREAD}/members")
+def get_thread_members(thread_id: int) -> ThreadMembers:
+    """Who sees a thread, for GMs. Its ETag is for changing that."""
+    at = my_visit(thread_id)
+    set_etag(editable.member_fields(at))
+    return ThreadMembers(at.thread.member_ids)
+
+
 @operation("PUT", f"{_THREAD}/members", status=204)
 def change_thread_members(thread_id: int, body: ThreadMembers) -> None:
     """Choose who sees a thread. Whoever is let in can read it from its first post."""
-    membership.change_members(my_visit(thread_id), body.members)
+    with editable.thread_members(thread_id):
+        membership.change_members(my_visit(thread_id), body.members)
 
 
 @operation("GET", f"{_THREAD}/fight.toml")

@@ -114,6 +114,7 @@ def member_fields(at: Visit) -> Fields:
 
 
 def thread_members(thread_id: int) -> Guard:
+    my_visit(thread_id).seat.require_gm()
     return _in_thread(thread_id, member_fields)
 
 
