@@ -60,8 +60,8 @@ def test_a_refused_start_keeps_its_ticks_and_makes_nothing(site):
     stranger = gm.api("/games/1/threads", {"title": "x", "text": "x", "members": [99]})
     assert "Member 99 is not in this game" in stranger.text
     assert gm.get("/threads/2").status == 404
-    page = gm.get("/games/1/threads/new").submit("title", form, text="Well?", ask="on")
-    assert "Waiting for a reply from Kiko." in page.text
+    gm.get("/games/1/threads/new").submit("title", form, text="Well?", ask="on")
+    assert [each["member"] for each in gm.api("/threads/2").json["awaited"]] == [KIKO]
 
 
 def test_an_outsider_and_an_onlooker_see_no_sign_of_it(site, mock):
