@@ -48,7 +48,7 @@ class Words(NamedTuple):
     seen: int | None = None
     """The last post that the writer had seen. It tells whether a move in the text is stale."""
     filled: str = ""
-    """What the composer's form held, if a move in the text came from it."""
+    """What the composer's form held, if a move in the text came from it or words are set aside."""
 
 
 def tag_of(draft: SavedDraft | None) -> str:
@@ -142,14 +142,16 @@ def _store(at: Visit, words: Words, origin: Origin, writer: str, refusal: str) -
     drafts = drafts_in(at)
     twin = next((each for each in drafts if _holds(each, words)), None)
     own = next(filter(origin.owns, drafts), None)
-    if own and (not words.text.strip() or twin not in (None, own)):
+    is_blank = not (words.text.strip() or words.filled)
+    if own and (is_blank or twin not in (None, own)):
         own.remove()
-    if not words.text.strip():
+    if is_blank:
         return None
     values = {"writer": writer, "refusal": refusal, "saved_at": clock.now()}
     values |= {"place": 1 + max((each.place for each in drafts if each is not twin), default=0)}
     if twin:
-        values["filled"] = words.filled or twin.filled
+        # Only a page that was showing the form's fields can have emptied them.
+        values["filled"] = words.filled or ("" if twin is own else twin.filled)
         twin.change(seen=max(twin.seen or 0, words.seen or 0), **values)
     elif own:
         own.change(version=own.version + 1, **words._asdict(), **values)

@@ -11,12 +11,15 @@ from pbp.threads.drafts import Words
 class Filled(NamedTuple):
     prose: str
     move: Fields
+    set_aside: Fields = {}
+    """Words for moves that were switched away from."""
 
     def text(self, for_blanks: str = "") -> str:
         return clean(written(self.prose, self.move, for_blanks))
 
     def as_words(self, speaker: str, seen: int | None) -> Words:
-        return Words(self.text(), speaker, seen, json.dumps(self) if self.move else "")
+        fields = json.dumps(self) if self.move or self.set_aside else ""
+        return Words(self.text(), speaker, seen, fields)
 
 
 def filled_for(text: str, stored: str) -> Filled:

@@ -8,7 +8,9 @@ from pbp.games.seats import Visit
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.filled_form import unanswered
 from pbp.threads.filled import Filled
+from pbp.threads.opening import with_begin
 from pbp.threads.submitting import check_post
+from pbp.threads.telling import tell_parts
 from pbp.writing.parts import parse_post, parts_of
 
 
@@ -47,15 +49,19 @@ def preview(
         chance = system.display.chance(posting)
     if posting.dice_needed:
         notes.append(f"It rolls {counted(posting.dice_needed, 'die', 'dice')}.")
-    return Preview(
-        "".join(part.html for part in parts_of(parsed, posting)), notes, parsed.hints, chance=chance
-    )
+    telling = tell_parts(parts_of(parsed, posting), posting.byline, posting.scene.fight)
+    world = f'<div class="world">{telling.world}</div>' if telling.world else ""
+    return Preview(f"{telling.own}{world}", notes, parsed.hints, chance=chance)
 
 
 def preview_of_form(at: Visit, filled: Filled, seen: int | None, speaker: str | None) -> Preview:
     """A move that lacks only its words is not yet a mistake, and already has its chance."""
     if lack := unanswered(filled.move):
         return Preview(notes=[lack])
+    if not filled.text().strip():  # The draft has only words that are set aside.
+        return Preview()
+    if at.thread.status == "setup":  # As its main button would post it.
+        filled = filled._replace(prose=with_begin(filled.prose))
     found = preview(at, filled.text(), seen, speaker, is_typed=not filled.move)
     if not found.error or (sketch := filled.text(for_blanks="Words")) == filled.text():
         return found

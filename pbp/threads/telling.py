@@ -51,7 +51,7 @@ class Telling(NamedTuple):
 
 
 def tell(post: Shown, fight: Fight | None) -> Telling:
-    telling = _tell_parts(post.parts, post.byline, fight)
+    telling = tell_parts(post.parts, post.byline, fight)
     if not post.is_veiled:
         return telling
     return _joined(
@@ -64,7 +64,7 @@ def tell(post: Shown, fight: Fight | None) -> Telling:
     )
 
 
-def _tell_parts(parts: list[Part], byline: str, fight: Fight | None) -> Telling:
+def tell_parts(parts: list[Part], byline: str, fight: Fight | None) -> Telling:
     if all(part.is_prose for part in parts):  # Most posts, and too cheap to be worth keeping.
         return _joined([Piece(part.html, part.text, part.html) for part in parts])
     system = system_of(fight.setup) if fight else None

@@ -173,3 +173,30 @@ def test_the_gm_rolls_the_round_whomever_the_post_is_written_as(site):
     form = form_of(gm).choose("Roll the round")
     assert form.page.submit("text", {"as": "Guard 2"}).problem is None
     assert gm.fight()["pool"]["round"] == before + 1
+
+
+def test_words_for_a_move_that_was_switched_away_from_are_kept_and_not_played(site):
+    _, _, ruel = gamble_owed(site)
+    form = form_of(ruel).choose("Gamble").type("Your gamble", "I cut the rope.")
+    assert not form.choose("Just write").autosave()["preview"].strip()
+    later = form_of(ruel)
+    assert later.choose("Gamble").move.textarea.text.strip() == "I cut the rope."
+    later.choose("Just write").post("He waits.")
+    assert played(ruel) == ["He waits."]
+    assert "I cut the rope." not in ruel.get("/threads/1").text
+
+
+def test_words_that_were_set_aside_and_then_deleted_do_not_come_back(site):
+    _, _, ruel = gamble_owed(site)
+    form = form_of(ruel).choose("Gamble").type("Your gamble", "I cut the rope.")
+    form.choose("Just write").autosave("He waits.")
+    form.choose("Gamble").type("Your gamble", "").choose("Just write").autosave("He waits.")
+    assert "I cut the rope." not in ruel.get("/threads/1").text
+
+
+def test_the_preview_reads_as_the_story_does(site):
+    _, mira, _ = site.fight(DUEL)
+    form = form_of(mira).choose("State a fact").type("Your fact", "I am faster.")
+    preview = form.autosave("She runs.")["preview"]
+    assert '<div class="said said-fact"><p>I am faster.' in preview
+    assert 'class="verb"' not in preview

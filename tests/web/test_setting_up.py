@@ -257,7 +257,7 @@ def test_the_scene_is_the_first_post_and_is_in_the_first_mail(site):
 def test_a_saved_scene_waits_as_the_gms_draft(site):
     gm, mira, _ = site.fight(DUEL)
     saved = gm.get(f"{NEW}?preset=brawl").submit("Save, and begin later", opening="It is quiet.")
-    assert saved.form("text")[1]["text"] == "/begin\n\nIt is quiet."
+    assert saved.form("text")[1]["text"] == "It is quiet."
     begun = gm.get("/threads/2/setup").submit("Begin the fight")
     assert [post["text"] for post in mira.posts(2)] == ["/begin\n\nIt is quiet."]
     assert begun.form("text")[1]["text"] == ""
@@ -269,7 +269,7 @@ def test_a_scene_that_cannot_be_played_is_handed_back_in_the_saved_fight(site):
     assert "Did you mean /gamble?" in back.problem
     assert mira.get("/threads/2").status == 404
     mended = back.form("text")[1]["text"].removesuffix("/gambel")
-    assert back.submit("text", text=mended).problem is None
+    assert back.submit("Begin the fight", text=mended).problem is None
     assert mira.fight(2)["status"] == "running"
 
 
@@ -368,3 +368,16 @@ def test_a_party_of_four_wins_about_two_brawls_in_three(site):
     gm, *_ = site.fight(f'{WHEEL}[[fighter]]\nname = "Ruel"')
     party = gm.get(f"{NEW}?preset=brawl").soup.select_one(".at-a-glance b").text
     assert 60 <= int(party.removesuffix("%")) <= 72
+
+
+@pytest.mark.parametrize("typed", ["", "Dusk.", "Dusk.\n/begin"])
+def test_a_saved_fight_begins_by_a_button_that_then_goes(site, typed):
+    gm, mira, _ = site.fight(DUEL)
+    saved = gm.get(f"{NEW}?preset=brawl").submit("Save, and begin later")
+    assert "/begin" not in saved.soup.main.text
+    begun = saved.submit("Begin the fight", text=typed)
+    assert (begun.problem, mira.fight(2)["status"]) == (None, "running")
+    assert not begun.soup.find(attrs={"name": "begin"})
+    again = saved.submit("Begin the fight", text="From an old tab.")
+    assert "already begun" in again.problem
+    assert again.form("text")[1]["text"] == "From an old tab."

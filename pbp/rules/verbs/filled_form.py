@@ -53,6 +53,24 @@ def chosen_in(sent: Fields) -> dict[str, str]:
     return kept
 
 
+def set_aside_in(sent: Fields) -> dict[str, str]:
+    """The words that were typed for moves which are not chosen. They are kept, and not played."""
+    chosen = chosen_in(sent)
+    return {
+        name: value.replace("\r\n", "\n")
+        for name, value in sent.items()
+        if value and name not in chosen and _asks_for_prose(name)
+    }
+
+
+def _asks_for_prose(field: str) -> bool:
+    match field.split(":"):
+        case ["move", _, name, place] if verb := _verbs_for(field).get(name):
+            places = (str(at) for at, each in enumerate(verb.inputs) if each.kind == "prose")
+            return place == "sequel" or place in places
+    return False
+
+
 def written(prose: str, fields: Fields, for_blanks: str = "") -> str:
     """The whole post. `for_blanks` stands in for words that a move needs and does not have yet."""
     by_pick: dict[str, dict[str, str]] = {}

@@ -1,7 +1,5 @@
 """The opening that a GM writes in the set-up form becomes the first post, or a draft of it."""
 
-import re
-
 from flask import Response
 
 from pbp.common.refusal import Refusal
@@ -9,6 +7,7 @@ from pbp.games.seats import Visit
 from pbp.limits import OverLimit
 from pbp.threads import drafts
 from pbp.threads.drafts import Words
+from pbp.threads.opening import with_begin, without_begin
 from pbp.threads.submitting import locked_visit, submit
 from pbp.web import visitor
 from pbp.web.errors import status_of
@@ -17,13 +16,11 @@ from pbp.web.threads.composing import origin_sent, return_to_composer
 from pbp.web.threads.thread_page import hints_query
 from pbp.writing.parts import parse_post
 
-_BEGIN = re.compile(r"^ */begin *\r?$\s*", re.I | re.M)
-
 
 def begin_fight(thread_id: int, opening: str) -> Response:
-    text = _with_begin(opening)
+    text = without_begin(opening)
     try:
-        parsed = parse_post(text)
+        parsed = parse_post(with_begin(text))
         with locked_visit(thread_id, visitor.account_id()) as at:
             post = submit(at, parsed)
             drafts.remove_posted(at, origin_sent(), text)
@@ -38,7 +35,7 @@ def begin_fight(thread_id: int, opening: str) -> Response:
 
 def save_as_draft(thread_id: int, opening: str) -> Response:
     at = my_visit(thread_id)
-    words = Words(_with_begin(opening) if opening.strip() else "")
+    words = Words(without_begin(opening))
     try:
         if opening.split() != fields_from_draft(at)["opening"].split():
             drafts.save(at, words, origin_sent())
@@ -51,9 +48,4 @@ def fields_from_draft(at: Visit) -> dict[str, str]:
     draft = next(iter(drafts.drafts_in(at)), None)
     if not draft:
         return {"opening": ""}
-    return {"opening": _BEGIN.sub("", draft.text), "draft": drafts.tag_of(draft)}
-
-
-def _with_begin(opening: str) -> str:
-    """/begin comes first, so that the opening can hold an NPC's first move."""
-    return f"/begin\n\n{_BEGIN.sub('', opening)}".rstrip()
+    return {"opening": without_begin(draft.text), "draft": drafts.tag_of(draft)}

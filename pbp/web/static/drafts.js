@@ -171,7 +171,7 @@ whenever("click", "#show-preview", (_, click) => {
   click.preventDefault();
   save();
 });
-whenever("keydown", "#composer textarea", (_, key) => key.key === "Enter" && (key.ctrlKey || key.metaKey) && composer().requestSubmit());
+whenever("keydown", "#composer textarea", (_, key) => key.key === "Enter" && (key.ctrlKey || key.metaKey) && composer().requestSubmit(composer().querySelector(".main")));
 // If the form never arrives, the copy on the device is sent later.
 whenever("submit", "#composer", () => clearTimeout(saving));
 addEventListener("pageshow", () => (saving = null));

@@ -81,9 +81,11 @@ whenever("click", "[data-quote]", async (link, click) => {
 const CHOSEN = ".offer:has(> .pick > :checked)";
 const isTick = (field) => ["radio", "checkbox"].includes(field.type);
 const fieldsIn = (part, selector) => [...(part?.querySelectorAll(`${selector} [name]`) ?? [])];
+// Words that were typed for a move are kept even when another move is chosen.
+const keptIn = (part) => fieldsIn(part, ".offer").filter((each) => each.closest(CHOSEN) || "prose" in each.dataset);
 
 function moveIn(part) {
-  const answered = fieldsIn(part, CHOSEN).filter((each) => each.value && !each.disabled && (each.checked || !isTick(each)));
+  const answered = keptIn(part).filter((each) => each.value && !each.disabled && (each.checked || !isTick(each)));
   return Object.fromEntries(answered.map((each) => [each.name, each.value]));
 }
 
@@ -94,7 +96,7 @@ function fillMove(draft) {
   if (!Object.keys(draft).filter((name) => name.startsWith("move:")).every(hasPlace)) return false;
   const put = (each) => (isTick(each) ? (each.checked = each.value === (draft[each.name] ?? "")) : (each.value = draft[each.name] ?? ""));
   fieldsIn(byId("moves"), ":is(.pick, .no-move)").forEach(put);
-  fieldsIn(byId("moves"), CHOSEN).filter((each) => !each.disabled).forEach(put);
+  keptIn(byId("moves")).filter((each) => !each.disabled).forEach(put);
   return true;
 }
 

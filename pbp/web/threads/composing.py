@@ -9,7 +9,7 @@ from pbp.common.refusal import Refusal
 from pbp.common.words import clean
 from pbp.games.seats import Visit
 from pbp.images import images
-from pbp.rules.verbs.filled_form import chosen_in
+from pbp.rules.verbs.filled_form import chosen_in, set_aside_in
 from pbp.threads import drafts, receipts, unposted
 from pbp.threads.drafts import Origin, Words
 from pbp.threads.filled import Filled
@@ -26,7 +26,8 @@ routes = Blueprint("composing", __name__, url_prefix="/threads/<id:thread_id>")
 
 
 def filled_sent() -> Filled:
-    return Filled(clean(field("text")), chosen_in(request.form.to_dict()))
+    sent = request.form.to_dict()
+    return Filled(clean(field("text")), chosen_in(sent), set_aside_in(sent))
 
 
 def words_sent(thread_id: int) -> Words:

@@ -8,6 +8,7 @@ from pbp.games.seats import Visit
 from pbp.rules.verbs.filled_form import unanswered
 from pbp.threads import drafts, editing, receipts, unposted
 from pbp.threads.drafts import Words
+from pbp.threads.opening import with_begin
 from pbp.threads.reactions import REACTIONS
 from pbp.threads.submitting import locked_visit, submit
 from pbp.threads.visibility import shown
@@ -38,12 +39,13 @@ routes = Blueprint("posts", __name__, url_prefix="/threads/<id:thread_id>/posts"
 def write(thread_id: int) -> Response:
     if not visitor.account():
         return signed_out_page(thread_id)
-    words = words_sent(thread_id)
+    words, move = words_sent(thread_id), filled_sent().move
     try:
         visitor.check_form()
-        if lack := unanswered(filled_sent().move):
+        text = with_begin(words.text) if field("begin") else words.text
+        if lack := unanswered(move):
             raise Refusal(lack)
-        parsed = parse_post(words.text, is_typed=not words.filled)
+        parsed = parse_post(text, is_typed=not move)
         key = receipt_key(words, origin_sent())
         with locked_visit(thread_id, visitor.account_id()) as at:
             _, number = receipts.once(at, key, lambda: _submit(at, parsed, words))

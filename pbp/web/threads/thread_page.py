@@ -146,10 +146,10 @@ def draft_form(at: Visit, draft: SavedDraft | None, bookmark: Bookmark | None) -
 
 def _box_and_move(at: Visit, text: str, stored: str) -> dict[str, Any]:
     """A move that is no longer on offer goes in the box, so that none of its words is lost."""
-    prose, move = filled_for(text, stored)
+    prose, move, set_aside = filled_for(text, stored)
     if move and has_place_for(at, move):
-        return {"text": prose, "move": move}
-    return {"text": text, "move": {}}
+        return {"text": prose, "move": {**set_aside, **move}}
+    return {"text": text, "move": set_aside}
 
 
 def posts_html(at: Visit, posts: list[Shown], read: ReadPosts) -> Markup:
