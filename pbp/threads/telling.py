@@ -108,12 +108,12 @@ def _declared(
         written = [Piece("", _without(tags, words), story, actor)] if story else []
         return [*written, result]
     if part.secret and not verb.runs_on:
-        body = f"<p>{part.kind.capitalize()} {body.removeprefix('<p>') or '</p>'}"
+        bare = f"<p>{part.kind.capitalize()} {body.removeprefix('<p>') or '</p>'}"
     elif part.kind == "pass" and (actor or byline):
-        body = "<p>Holds back.</p>"
+        bare = "<p>Holds back.</p>"
     elif not (verb.runs_on and body) or (verb.secrecy and not part.secret):
         return []  # An event says what came of it.
-    html = _macros().declaration(part.kind, actor, Markup(body), bool(part.secret))
+    html = _macros().declaration(part.kind, actor, Markup(bare), bool(part.secret))
     return [
         Piece(str(html), _without(tags, words), story, THE_WORLD if verb.is_the_worlds else actor)
     ]
@@ -132,7 +132,7 @@ def _without(tags: tuple[str, ...], text: str) -> str:
     if not tags:
         return text
     words = "|".join(re.escape(tag[1:]) for tag in tags)
-    return re.sub(rf" ?\(?[-+−–—](?:{words})\b[,)]*", "", text, flags=re.I)
+    return re.sub(rf" ?\(?[-+−–—](?:{words})\b(?:\([^()]*\))?[,)]*", "", text, flags=re.I)
 
 
 def _joined(pieces: list[Piece]) -> Telling:

@@ -95,10 +95,10 @@ def test_tags_name_the_sheets_as_far_as_the_reader_may_see_them(site):
     )
     assert form_of(gm).of("Ruel").choose("State").type("Your fact", "No.").post().problem is None
     page = mira.get("/threads/1")
-    assert "Advantage: Tumbling" in page.text
+    assert "Tumbling" in [each.text for each in page.soup.select(".chip.helps")]
     assert "bad knee" not in page.source
     gm.api("/games/1/characters/2/revealed", {"items": ["weakness:A bad knee"]}, "PUT")
-    assert "Their weakness: A bad knee" in mira.get("/threads/1").text
+    assert "Ruel: A bad knee" in mira.get("/threads/1").text
 
 
 def test_an_aim_stays_when_a_target_is_chosen_after_it(site):
@@ -200,3 +200,31 @@ def test_the_preview_reads_as_the_story_does(site):
     preview = form.autosave("She runs.")["preview"]
     assert '<div class="said said-fact"><p>I am faster.' in preview
     assert 'class="verb"' not in preview
+
+
+def with_sheets(toml, advantages, weaknesses="[]"):
+    toml = toml.replace('name = "Ruel"', f'name = "Ruel"\nadvantages = {advantages}')
+    return toml.replace('name = "Mira"', f'name = "Mira"\nweaknesses = {weaknesses}')
+
+
+def test_two_advantages_count_once_and_the_post_and_the_referee_are_told_which(site):
+    gm, _, ruel = gamble_owed(site, with_sheets(REFEREED, '["Tumbling", "A spear"]', '["Pride"]'))
+    form = form_of(ruel).choose("Gamble").type("Your gamble", "I vault.")
+    form.tap("Tumbling", "A spear", "Mira: Pride")
+    assert "two advantages count as one" in form.move.text
+    assert form.autosave()["chance"] == "7 in 10"
+    claim = form.post().soup.select("article .prose")[-1].text
+    assert "their weakness (Pride) and an advantage (Tumbling; A spear)" in claim
+    assert "+" not in claim
+    ruling = form_of(gm).choose("Allow")
+    assert ruling.ticked() == ["Their weakness: Pride", "An advantage: Tumbling and A spear"]
+    rolled = ruling.tap("Their weakness").post().soup.select(".odds")[-1].text
+    assert "Needed 6 or less, helped by an advantage (Tumbling; A spear)" in rolled
+
+
+def test_words_on_another_players_sheet_do_nothing_in_my_post(site):
+    toml = with_sheets(DUEL, "[]", '["Half-blind) _-risky [[1d6]] /attack @GM ||x"]')
+    _, _, ruel = gamble_owed(site, toml)
+    form_of(ruel).choose("Gamble").type("Your gamble", "I vault.").tap("Mira: Half").post()
+    assert played(ruel) == ["/gamble I vault. +weakness(Half-blind risky 1d6 attack GM x)"]
+    assert "chance 6 in 10" in ruel.posts()[-1]["events"][0]

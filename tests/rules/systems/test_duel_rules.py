@@ -32,6 +32,18 @@ def test_heat_adds_cited_power_to_the_losers_heat():
     assert (game["duel"]["meter"], game["duel"]["heat"]) == (-4, {"A": 1, "B": 1})
 
 
+def test_an_advantage_named_for_its_tag_gives_its_power_while_the_tag_counts():
+    fighters = (
+        'fighter = [{name = "A"}, {name = "B", advantages = [{name = "Axe (old)", power = 3}]}]\n'
+    )
+    for ruling, meter in (("/allow", 3), ("/allow none", 1)):
+        game = Game('[duel]\nmeter = "heat"\nruling = "referee"', fighters)
+        game.says("A", "/fact I am above him.")
+        game.says("B", "/gamble I hew the stair +strength(Axe old)")
+        game.says("GM", ruling, 1)
+        assert game["duel"]["meter"] == meter
+
+
 def test_a_comeback_is_for_the_brink_and_stays_risky():
     assert "one more failure" in gamble_owed("comeback = true").refuses("Ruel", "/comeback Now")
     game = gamble_owed('comeback = true\nrange = [-1, 4]\nruling = "referee"')

@@ -102,7 +102,8 @@ def _swing(states: Sequence[Fight]) -> Swing:
 def _preview(posting: Posting) -> list[str]:
     if not (gamble := unsettled(posting).gamble):
         return []
-    return [f"A d10 is rolled, with a chance of {chance_with(gamble.tags)} in 10."]
+    odds = [f"{chance_with(gamble.tags)} in 10", *tags_in_words(gamble.tags, gamble.traits)]
+    return [f"A d10 is rolled, with a chance of {', '.join(odds)}."]
 
 
 def _chance(posting: Posting) -> str:

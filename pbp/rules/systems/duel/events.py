@@ -2,6 +2,7 @@
 
 from pbp.rules.events import Event, verdict_in_words
 from pbp.rules.systems.duel.tags import tags_in_words
+from pbp.rules.systems.duel.traits import Traits
 
 
 class Judged(Event, frozen=True):
@@ -13,6 +14,7 @@ class Judged(Event, frozen=True):
     die: int
     comeback: bool = False
     amended: bool = False
+    traits: Traits = ()
 
     @property
     def success(self) -> bool:
@@ -33,7 +35,7 @@ class Judged(Event, frozen=True):
 
     @property
     def needed(self) -> str:
-        return ", ".join([f"Needed {self.chance} or less", *tags_in_words(self.tags)])
+        return ", ".join([f"Needed {self.chance} or less", *tags_in_words(self.tags, self.traits)])
 
     @property
     def story(self) -> str:

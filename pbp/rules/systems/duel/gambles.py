@@ -21,6 +21,7 @@ from pbp.rules.systems.duel.state import (
     unsettled,
 )
 from pbp.rules.systems.duel.tags import RISKY, chance_with
+from pbp.rules.systems.duel.traits import STRENGTH, advantages_named
 from pbp.rules.wheel.turning import note_action
 
 
@@ -57,7 +58,8 @@ def _roll(posting: Posting, gamble: Gamble, dice: Dice) -> None:
 
 
 def judge(posting: Posting, gamble: Gamble, die: int, amended: bool = False) -> Judged:
-    judged = Judged(gamble.by, gamble.tags, chance_with(gamble.tags), die, gamble.comeback, amended)
+    chance = chance_with(gamble.tags)
+    judged = Judged(gamble.by, gamble.tags, chance, die, gamble.comeback, amended, gamble.traits)
     posting.events.append(judged)
     return judged
 
@@ -106,6 +108,8 @@ def _overturn(posting: Posting, gamble: Gamble, gamblers: str) -> None:
     if gamble.comeback:
         meter = variant.won_outright(before, rules.ends, side)
     else:
-        power = state_of_play.power_cited(fight.fighter(gamble.by), gamble.text)
+        gambler = fight.fighter(gamble.by)
+        named = advantages_named(gambler, gamble.traits) if STRENGTH in gamble.tags else []
+        power = state_of_play.power_cited(gambler, "; ".join([gamble.text, *named]))
         meter = variant.moved(before, rules.ends, Exchange(side, gambler_won=True, power=power))
     set_duel(posting, meter=meter, control=gamblers, facts=())

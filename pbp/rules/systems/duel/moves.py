@@ -13,7 +13,7 @@ from pbp.rules.systems.duel import state_of_play, tag_chips
 from pbp.rules.systems.duel.gambles import note_side_move, with_tags
 from pbp.rules.systems.duel.misplaced_words import SECRECY_OF_THEN
 from pbp.rules.systems.duel.state import Fact, Gamble, duel_of, rules_of, set_duel, unsettled
-from pbp.rules.systems.duel.tags import chance_with, split_tags, tag_choices
+from pbp.rules.systems.duel.tags import chance_with, split_tags, tag_choices, tags_in_words
 from pbp.rules.verbs.inputs import OPTIONAL_TEXT, Input, asked_as
 from pbp.rules.verbs.kinds import FighterMove, Sequel
 from pbp.rules.wheel.moves import PASS
@@ -81,9 +81,10 @@ def _fact(posting: Posting, fighter: Fighter, segment: Segment) -> None:
 
 def _gamble(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     rules = rules_of(posting.fight)
-    words, tags = split_tags(segment, rules)
+    words, tags, traits = split_tags(segment, rules)
     text = required_text(segment, "I slide inside his reach +unexpected", words)
-    gamble = with_tags(Gamble(text, fighter.name, comeback=segment.verb == "comeback"), tags)
+    claim = Gamble(text, fighter.name, comeback=segment.verb == "comeback", traits=traits)
+    gamble = with_tags(claim, tags)
     set_duel(posting, phase="ruling", pending=gamble)
     posting.mark_changed("contest")
     note_presence(posting, fighter.side)
@@ -95,9 +96,8 @@ def _gamble(posting: Posting, fighter: Fighter, segment: Segment) -> None:
         if state_of_play.gm_rules(posting.fight, duel_of(posting.fight))
         else duel_of(posting.fight).control
     )
-    posting.tell(
-        f"That is {chance_with(gamble.tags)} in 10 as claimed. Over to {judge} for a ruling."
-    )
+    odds = [f"{chance_with(gamble.tags)} in 10 as claimed", *tags_in_words(gamble.tags, traits)]
+    posting.tell(f"That is {', '.join(odds)}. Over to {judge} for a ruling.")
 
 
 def _then(posting: Posting, fighter: Fighter, segment: Segment) -> None:

@@ -10,6 +10,7 @@ from pbp.common.value import SystemValue, Value
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Line, Name, Rules
 from pbp.rules.state import Contest, Fight, SegmentPlace
+from pbp.rules.systems.duel.traits import Traits
 
 WIDEST_RANGE = 50
 Ruling = Literal["trust", "referee", "opponent"]
@@ -46,6 +47,7 @@ class Gamble(Value, frozen=True):
     by: str
     tags: tuple[str, ...] = ()
     comeback: bool = False
+    traits: Traits = ()
 
 
 class Meter(Value, frozen=True):

@@ -1,14 +1,15 @@
 """A gamble's tags as the composer offers them: in plain words, with what the sheets say."""
 
-from collections.abc import Iterable
-
 from pbp.common.words import listing, shortened
 from pbp.rules.systems.duel.state import Gamble, duel_of, rules_of
 from pbp.rules.systems.duel.tags import RISKY, tags_of
+from pbp.rules.systems.duel.traits import MOST_TRAIT, STRENGTH, WEAKNESS, claim_of, named_for
 from pbp.rules.verbs.inputs import Asking, Chip
 
-MOST_OF_A_SHEET = 70
+MOST_OF_A_KIND = 6
+"""Further advantages or weaknesses share one chip, so that the form stays short."""
 
+_HELPS = "What helps"
 _PLAINLY = {
     "+unexpected": "Surprise",
     "+weakness": "Their weakness",
@@ -24,49 +25,74 @@ _PLAINLY = {
 
 
 def for_a_gamble(asking: Asking) -> list[Chip]:
+    """Each advantage, and each weakness that this person knows of, has a chip of its own."""
     assert asking.fighter
-    return _chips(asking, Gamble("", asking.fighter.name))
+    gambler = asking.known[asking.fighter.name]
+    foes = [
+        asking.known[each.name] for each in asking.fight.still_in() if each.side != gambler.side
+    ]
+    traits = {
+        STRENGTH: {claim_of(STRENGTH, each.name): each.name for each in gambler.advantages},
+        WEAKNESS: {
+            claim_of(WEAKNESS, one): f"{foe.name}: {one}" for foe in foes for one in foe.weaknesses
+        },
+    }
+    kinds = {STRENGTH: "advantages", WEAKNESS: "weaknesses"}
+    several = listing([kind for tag, kind in kinds.items() if len(traits[tag]) > 1], "or")
+    helps = f"{_HELPS} (two {several} count as one)" if several else _HELPS
+    return [
+        each._replace(group=helps) if each.group == _HELPS else each
+        for chip in _chips(asking)
+        for each in _one_for_each(chip, traits.get(chip.value, {}))
+    ]
 
 
 def for_a_comeback(asking: Asking) -> list[Chip]:
-    assert asking.fighter
-    return _chips(asking, Gamble("", asking.fighter.name, comeback=True))
+    return [each._replace(is_fixed=each.value == RISKY) for each in for_a_gamble(asking)]
 
 
 def as_claimed(asking: Asking) -> list[Chip]:
     pending = duel_of(asking.fight).pending
     assert pending
-    return _chips(asking, pending)
+    return _for_a_ruling(asking, pending)
 
 
 def as_last_judged(asking: Asking) -> list[Chip]:
     last = duel_of(asking.fight).last_gamble
     assert last
-    return _chips(asking, last.gamble)
+    return _for_a_ruling(asking, last.gamble)
 
 
-def _chips(asking: Asking, gamble: Gamble) -> list[Chip]:
-    gambler = asking.known[gamble.by]
-    foes = [asking.known[each.name] for each in asking.fight.still_in()]
-    weaknesses = (one for each in foes if each.side != gambler.side for one in each.weaknesses)
-    labels = _PLAINLY | {
-        "+strength": _naming("+strength", "Advantage", (each.name for each in gambler.advantages)),
-        "+weakness": _naming("+weakness", "Their weakness", weaknesses),
-    }
+def _chips(asking: Asking) -> list[Chip]:
     return [
         Chip(
             tag,
-            labels.get(tag) or tag[1:].capitalize(),
-            group="What helps" if tag[0] == "+" else "What hinders",
+            _PLAINLY.get(tag) or tag[1:].capitalize(),
+            group=_HELPS if tag[0] == "+" else "What hinders",
             tone="helps" if tag[0] == "+" else "hinders",
-            is_ticked=tag in gamble.tags,
-            is_fixed=gamble.comeback and tag == RISKY,
         )
         for tag in tags_of(rules_of(asking.fight))
     ]
 
 
-def _naming(tag: str, heading: str, traits: Iterable[str]) -> str:
-    """One chip names them all, since the tag counts once however many apply."""
-    named = listing(list(dict.fromkeys(traits)), "or")
-    return f"{heading}: {shortened(named, MOST_OF_A_SHEET)}" if named else _PLAINLY[tag]
+def _one_for_each(chip: Chip, labels: dict[str, str]) -> list[Chip]:
+    named = [
+        chip._replace(value=claim, label=shortened(label, MOST_TRAIT))
+        for claim, label in labels.items()
+        if claim != chip.value
+    ][:MOST_OF_A_KIND]
+    return named if named and len(named) == len(labels) else [*named, chip]
+
+
+def _for_a_ruling(asking: Asking, gamble: Gamble) -> list[Chip]:
+    """A ruling is on tags, so each has one chip, which says what the gambler named for it."""
+    return [
+        chip._replace(
+            label=": ".join(
+                filter(None, (chip.label, listing(named_for(chip.value, gamble.traits))))
+            ),
+            is_ticked=chip.value in gamble.tags,
+            is_fixed=gamble.comeback and chip.value == RISKY,
+        )
+        for chip in _chips(asking)
+    ]

@@ -10,6 +10,7 @@ from pbp.rules.cast import Person
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.state import Fight
 from pbp.rules.systems.duel.state import DuelRules, rules_of
+from pbp.rules.systems.duel.traits import IN_BRACKETS, STRENGTH, WEAKNESS, Traits, named_for
 from pbp.rules.verbs.inputs import Choice
 
 MEANINGS = {
@@ -75,27 +76,37 @@ def chance_with(tags: tuple[str, ...]) -> int:
     return max(1, min(9, 5 + sum(1 if tag[0] == "+" else -1 for tag in tags)))
 
 
-def tags_in_words(tags: tuple[str, ...]) -> list[str]:
+def tags_in_words(tags: tuple[str, ...], traits: Traits = ()) -> list[str]:
     """For instance ["helped by surprise and the place", "hindered by the risk"]."""
     return [
         f"{how} by {listing(nouns)}"
         for sign, how in (("+", "helped"), ("-", "hindered"))
-        if (nouns := [_AS_NOUNS.get(tag, tag[1:]) for tag in tags if tag[0] == sign])
+        if (nouns := [_as_a_noun(tag, traits) for tag in tags if tag[0] == sign])
     ]
 
 
-def split_tags(segment: Segment, rules: DuelRules) -> tuple[str, tuple[str, ...]]:
-    """A gamble's own words, and the tags that it claims."""
+def _as_a_noun(tag: str, traits: Traits) -> str:
+    noun, named = _AS_NOUNS.get(tag, tag[1:]), "; ".join(named_for(tag, traits))
+    return f"{noun} ({named})" if named else noun
+
+
+def split_tags(segment: Segment, rules: DuelRules) -> tuple[str, tuple[str, ...], Traits]:
+    """A gamble's own words, the tags that it claims, and the traits that it names for them."""
     known, live = _by_word(rules), segment.live.translate(_SIGNS)
     _refuse_spaced(live, known)
     _refuse_unsigned(live, known)
     tags: list[str] = []
+    traits: list[tuple[str, str]] = []
     pieces, done = [], 0
     for found in _claims(segment.text, live, known):
         tags.append(_tag(found[1], found[2], known))
         pieces.append(segment.text[done : found.start()])
         done = found.end()
-    return _closed_up(_GAP.join([*pieces, segment.text[done:]])), tuple(dict.fromkeys(tags))
+        if tags[-1] in (STRENGTH, WEAKNESS) and (trait := IN_BRACKETS.match(live, done)):
+            traits.append((tags[-1], one_line(segment.text[trait.start(1) : trait.end(1)])))
+            done = trait.end()
+    words = _closed_up(_GAP.join([*pieces, segment.text[done:]]))
+    return words, tuple(dict.fromkeys(tags)), tuple(dict.fromkeys(traits))
 
 
 def _claims(text: str, live: str, known: dict[str, str]) -> Iterator[re.Match[str]]:
@@ -129,7 +140,7 @@ def ruled_tags(segment: Segment, rules: DuelRules) -> tuple[str, ...] | None:
     """The tags of a ruling, which holds nothing else. None if it names none at all."""
     if fold(segment.text).strip(_FILLER) == "none":
         return ()
-    words, tags = split_tags(segment, rules)
+    words, tags, _ = split_tags(segment, rules)
     if strays := [word for word in words.split() if word.strip(_FILLER) not in ("", "and")]:
         raise Refusal(
             f"/{segment.verb} takes only tags, or “none”, and {quoted(strays[0])} is not one. "

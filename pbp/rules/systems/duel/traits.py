@@ -1,0 +1,35 @@
+"""Which advantage or weakness a tag stands for, written after it: "+strength(Tumbling)"."""
+
+import re
+
+from pbp.common.words import MINUS, one_line, shortened
+from pbp.rules.setup.model import Fighter
+
+STRENGTH, WEAKNESS = "+strength", "+weakness"
+MOST_TRAIT = 60
+
+Traits = tuple[tuple[str, str], ...]
+"""Pairs of a tag and a name."""
+
+# Whatever could act in a post: brackets, mark-up, mentions, slashes and a tag's sign.
+_ACTS = r"[][(){}<>*_|`~\\/／@#+＋➕－➖\0]|(?<![^\W_])-|-(?![^\W_])"
+IN_BRACKETS = re.compile(rf"\(((?:(?!{_ACTS}).){{1,{MOST_TRAIT}}})\)")
+
+
+def as_written(trait: str) -> str:
+    """A sheet's words go into someone's post, where they must be only words."""
+    return shortened(one_line(re.sub(_ACTS, " ", trait.translate(MINUS))), MOST_TRAIT)
+
+
+def claim_of(tag: str, trait: str) -> str:
+    return f"{tag}({written})" if (written := as_written(trait)) else tag
+
+
+def named_for(tag: str, traits: Traits) -> list[str]:
+    return [name for each, name in traits if each == tag]
+
+
+def advantages_named(fighter: Fighter, traits: Traits) -> list[str]:
+    """As they were written, and as the sheet spells them."""
+    named = named_for(STRENGTH, traits)
+    return [*named, *(each.name for each in fighter.advantages if as_written(each.name) in named)]
