@@ -124,9 +124,10 @@ def _send_reminders(at: Visit, wait: Wait, member: Member, actions: set[str]) ->
 def _overdue_duties(at: Visit, clocks: Clocks) -> list[Duty]:
     """What to skip. A move that teammates share waits for the last running clock among them."""
     fight = at.scene.fight
-    if not fight or fight.setup.on_deadline != "skip" or at.scene.pause:
+    if not fight or at.scene.pause:
         return []
-    owed = skippable(fight)
+    skips_all = fight.setup.on_deadline == "skip"
+    owed = [duty for duty in skippable(fight) if skips_all or duty.kind.lapses]
 
     def is_overdue(duties: list[Duty]) -> bool:
         running = [

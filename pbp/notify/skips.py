@@ -13,8 +13,8 @@ SHOWN_FOR = 7 * DAY
 
 
 def note_skip(thread: Thread, posting: Posting, other_gms: list[Member]) -> None:
-    # Every move that can be skipped belongs to a fighter, except a ruling.
-    names = listing(list(dict.fromkeys(each.name for each in posting.skipped))) or "the ruling"
+    # Every move that can be skipped belongs to a fighter, or else to the GM.
+    names = listing(list(dict.fromkeys(each.name for each in posting.skipped))) or "the GM"
     now = clock.now()
     Skip.add(
         thread=thread.id, post=posting.number, names=names, made_at=now, expires_at=now + SHOWN_FOR

@@ -41,7 +41,7 @@ def check(
     posting: Posting, segments: list[Segment], seen: int | None = None, speaker: str | None = None
 ) -> None:
     """Apply every declaration in order, or refuse. `seen` is the last post that its writer saw."""
-    before = posting.scene
+    before, posting.seen = posting.scene, seen
     try:
         if posting.poster != CLOCK:  # Its lines are not typed, and hold nothing but names.
             refuse_leaks(segments, before.fight, posting.cast)
@@ -58,6 +58,8 @@ def check(
             _declare(posting, segment)
         if posting.cast.outsiders and posting.poster != CLOCK:
             _refuse_outsiders_pcs(posting)
+        if (fight := posting.scene.fight) and fight.contest:
+            play_of(fight).after_declarations(posting, segments)
         if {"begin", "in"} & set(posting.moves):
             _refuse_unplayed_pcs(posting)
         if posting.dice_needed > MOST_DICE:

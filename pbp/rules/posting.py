@@ -46,6 +46,8 @@ class Posting:
     number: int
     speaker: Fighter | None = None
     """The character named by the form or the latest `/as`."""
+    seen: int | None = None
+    """The last post that its writer had seen, if that is known."""
     is_typed: bool = True
     """False if the form wrote its declarations, so that a refusal shows no slash."""
     place: int = 0
@@ -130,6 +132,10 @@ class Posting:
 
     def mark_changed(self, *situations: Situation) -> None:
         self.set_scene(changed=self.scene.changed | dict.fromkeys(situations, self.number))
+
+    def has_missed(self, situation: Situation) -> bool:
+        """Whether it changed while this post was being written."""
+        return self.seen is not None and self.scene.changed.get(situation, 0) > self.seen
 
     def take_back_changes_of(self, step: Step) -> None:
         for change in reversed(step.changes):

@@ -50,7 +50,7 @@ def test_each_example_is_played(site):
         (DUEL, []),
         (DUEL, [(ruel, "/fact I am faster.")]),
         (DUEL, [(ruel, "/fact I am faster."), (mira, "/gamble I trip him.")]),
-        (POOL, [(gm, "/in Wren side Raiders")]),
+        (POOL, [(gm, "/in Wren side Raiders\n/correct status Mira harmed")]),
         (WHEEL, []),
     ]
     # A verb alone is only its name, and may need more to be played.

@@ -128,6 +128,10 @@ CHANCES = {
     "veto": Chance("GM", "unrolled", REFEREED, (FACT, GAMBLE)),
     "attack": Chance("Mira", "Mira chose a move", "[pool]"),
     "guard": Chance("Mira", "Mira chose a move", "[pool]"),
+    "hurt": Chance(
+        "GM", "Sable is harmed: Some words.", "[pool]", ("GM: /correct status Sable harmed",)
+    ),
+    "narrate": Chance("GM", "the GM tells how each round went", "[pool]"),
     "outcome": Chance("Mira", '"out": ["Mira"]', "[pool]", ("Mira: /concede",), "TEXT"),
     "act": Chance("Mira", '"waiting_on": ["Old Tomás"]', "[wheel]", words="TEXT"),
     "move": Chance("Mira", '"tokens": {"Mira": "C4"}', GRID, words="C4"),

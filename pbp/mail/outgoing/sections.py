@@ -118,7 +118,7 @@ def section(
         },
         owed=owed,
         others=[option for option in possible if not option.owed],
-        help=help_with(fight, [option.verb for option in owed]) if fight else [],
+        help=help_with(fight, at.seat.person, [option.verb for option in owed]) if fight else [],
         is_in_full=with_sheet,
     )
 

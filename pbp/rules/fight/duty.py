@@ -16,6 +16,8 @@ class DutyKind(Value, frozen=True):
     situation: Situation = "turn"
     """When this changes, the duty is owed afresh and its clock starts again."""
     skippable: bool = False
+    lapses: bool = False
+    """Its deadline skips it, even in a fight whose deadlines otherwise only remind."""
     shared: bool = False
     """Any one of those who owe it can do it for them all."""
     is_an_action: bool = False

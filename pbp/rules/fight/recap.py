@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from pbp.common.words import counted, listing
+from pbp.rules.cast import Person
 from pbp.rules.fight.ending import out_in_words, result_in_words
 from pbp.rules.fight.turns import duties, waiting_in_words
 from pbp.rules.setup.model import Fighter
@@ -66,9 +67,9 @@ def rules_in_brief(fight: Fight) -> list[str]:
     return lines
 
 
-def help_with(fight: Fight, owed_verbs: Collection[str]) -> list[str]:
+def help_with(fight: Fight, person: Person, owed_verbs: Collection[str]) -> list[str]:
     system = system_of(fight.setup)
-    return system.display.help_with(fight, owed_verbs) if system else []
+    return system.display.help_with(fight, person, owed_verbs) if system else []
 
 
 def sheet_in_words(fighter: Fighter) -> list[str]:

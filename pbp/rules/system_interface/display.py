@@ -66,7 +66,7 @@ class Display:
     template_values: Mapping[str, object]
     """Helpers for its templates, which see them as `own`."""
 
-    help_with: Callable[[Fight, Collection[str]], list[str]] = lambda fight, verbs: []
+    help_with: Callable[[Fight, Person, Collection[str]], list[str]] = lambda fight, who, verbs: []
     """Lines for the mail of someone who owes one of these verbs."""
     preview: Callable[[Posting], list[str]] = lambda posting: []
     """What it would roll for a post that has been checked but not settled."""

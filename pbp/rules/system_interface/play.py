@@ -72,6 +72,8 @@ class Play:
     """Once deadlines have skipped all of these, the fight pauses."""
     check_post: Callable[[Fight, list[Segment]], None] = lambda fight, segments: None
     """Refuses a post in which words for one of its moves have gone astray."""
+    after_declarations: Callable[[Posting, list[Segment]], None] = lambda posting, segments: None
+    """Sees every post, even one with no move. If it changes the fight, it adds to `moves`."""
     hints: Callable[[list[Segment]], Iterable[str]] = lambda segments: ()
     """For the writer of a post in any thread."""
     is_being_done: Callable[[Posting, Duty], bool] = lambda posting, duty: False

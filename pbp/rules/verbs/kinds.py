@@ -11,7 +11,7 @@ from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Situation
-from pbp.rules.verbs.inputs import Input, Writer
+from pbp.rules.verbs.inputs import Asking, Input, Writer
 
 IsName = Callable[[str], bool]
 """Whether a word is part of the name of someone in the game."""
@@ -32,6 +32,7 @@ class Sequel(NamedTuple):
 
     verb: str
     label: str
+    is_asked: Callable[[Asking], bool] = lambda asking: True
 
 
 @dataclass(frozen=True, kw_only=True)

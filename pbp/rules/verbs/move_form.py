@@ -121,7 +121,7 @@ def _offer(mover: str, name: str, verb: Verb, is_owed: bool, asking: Asking) -> 
         for place, each in enumerate(verb.inputs)
         if each.applies(asking.fight)
     ]
-    if verb.sequel:
+    if verb.sequel and verb.sequel.is_asked(asking):
         field, is_secret = field_name(mover, name, "sequel"), VERBS[verb.sequel.verb].secrecy
         questions.append(Question(field, verb.sequel.label, "prose", [], bool(is_secret)))
     return offer_of(name, verb, questions)._replace(is_owed=is_owed)

@@ -19,7 +19,7 @@ def test_a_declaration_that_takes_no_words_refuses_them(verb):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("/guard Old Tomás", "defends only Mira"),
+        ("/guard the door", "only an ally’s name"),
         ("/guard with my shield", "would do nothing"),
         ("/pass Sable", "would do nothing"),
         ("/check Stealth +2", "more than a skill’s name"),

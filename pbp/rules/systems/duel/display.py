@@ -62,7 +62,7 @@ def _gauges(fight: Fight) -> list[Gauge]:
     return [Gauge("dial", cells, tuple(fight.sides), meter.at - ends[0])]
 
 
-def _help_with(fight: Fight, verbs: Collection[str]) -> list[str]:
+def _help_with(fight: Fight, person: Person, verbs: Collection[str]) -> list[str]:
     if "gamble" not in verbs and "allow" not in verbs:
         return []
     tags = " ".join(tags_of(rules_of(fight)))

@@ -67,6 +67,14 @@ class Arena:
         name = self.fighters[place].name
         return [each for each, order in orders.items() if order.target == name]
 
+    def guards_of(self, orders: Orders) -> dict[int, list[int]]:
+        """Whose guard dice and blocks each fighter gets. Those for an ally who left stay home."""
+        guards: dict[int, list[int]] = {place: [] for place in orders}
+        for place, order in orders.items():
+            ward = self.place_of[order.ward] if order.ward else place
+            guards[ward if ward in orders else place].append(place)
+        return guards
+
     def parries(self, orders: Orders, place: int) -> bool:
         """Whoever is attacked rolls to parry, unless every die of theirs is already a guard die."""
         may_parry = self.defence.parries and orders[place].kind != "guard"

@@ -1,6 +1,6 @@
 """A pool fight in words and figures: for the API, mail, the story and the templates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from statistics import fmean
 from typing import NotRequired, TypedDict
 
@@ -11,6 +11,7 @@ from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Cell, Display, Gauge, SecretNote, Swing
 from pbp.rules.systems.pool.defences import DEFENCES, defence_of
 from pbp.rules.systems.pool.events import banks_in_words
+from pbp.rules.systems.pool.hurts import hurts_of, lacks_words
 from pbp.rules.systems.pool.rounds import order_in_words
 from pbp.rules.systems.pool.state import pool_of, rules_of
 from pbp.rules.systems.pool.tracks import track_of
@@ -23,6 +24,7 @@ class PoolSummary(TypedDict):
     status: dict[str, str]
     bank: NotRequired[dict[str, int]]
     boxes: NotRequired[dict[str, list[int]]]
+    hurts: NotRequired[dict[str, list[str]]]
 
 
 def _summary(fight: Fight, shown_as: Callable[[str], str] = str) -> PoolSummary:
@@ -34,6 +36,8 @@ def _summary(fight: Fight, shown_as: Callable[[str], str] = str) -> PoolSummary:
         summary["bank"] = {side: pool.banks.get(side, 0) for side in fight.sides}
     if rules.track == "boxes":
         summary["boxes"] = {name: track.marks(wound) for name, wound in wounds.items()}
+    if pool.hurts:
+        summary["hurts"] = {name: list(map(shown_as, hurts_of(fight, name))) for name in pool.hurts}
     return summary
 
 
@@ -41,7 +45,8 @@ def _recap(fight: Fight) -> list[str]:
     summary = _summary(fight)
     heading = f"Round {summary['round']}. " if fight.status == "running" else ""
     banks = [banks_in_words(summary["bank"])] if "bank" in summary else []
-    return [f"{heading}{_by_sides(fight, summary['status'])}.", *banks]
+    hurts = [f"{name}: {'; '.join(words)}." for name, words in summary.get("hurts", {}).items()]
+    return [f"{heading}{_by_sides(fight, summary['status'])}.", *hurts, *banks]
 
 
 def _by_sides(fight: Fight, statuses: dict[str, str]) -> str:
@@ -79,6 +84,16 @@ def _rules_in_brief(fight: Fight) -> str:
     return f"{defence_of(rules).explained} The ladder: {ladder}."
 
 
+def _help_with(fight: Fight, person: Person, verbs: Collection[str]) -> list[str]:
+    hurt = [
+        each for each in fight.still_in() if person.runs(each) and lacks_words(fight, each.name)
+    ]
+    if not hurt or "attack" not in verbs:
+        return []
+    name = f"{hurt[0].name}: " if person.is_gm or hurt[1:] else ""
+    return [f"“/hurt {name}TEXT” describes the wound."]
+
+
 def _secrets(fight: Fight, person: Person) -> list[SecretNote]:
     """Only a PC's orders. An NPC's may be another GM's, so they are read in their post alone."""
     notes = []
@@ -109,7 +124,13 @@ DISPLAY = Display(
     recap=_recap,
     gauges=_gauges,
     rules_in_brief=_rules_in_brief,
+    help_with=_help_with,
     secrets=_secrets,
     swing=_swing,
-    template_values={"defences": DEFENCES, "defence_of": defence_of, "track_of": track_of},
+    template_values={
+        "defences": DEFENCES,
+        "defence_of": defence_of,
+        "track_of": track_of,
+        "hurts_of": hurts_of,
+    },
 )

@@ -4,6 +4,7 @@ from pbp.rules.fight.duty import Duty, DutyKind
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight
+from pbp.rules.systems.pool.narration import open_round
 from pbp.rules.systems.pool.state import Order, Pool, pool_of, set_pool, unsettled
 
 ORDERS = DutyKind(
@@ -17,6 +18,16 @@ ORDERS = DutyKind(
 )
 ROUND = DutyKind(
     "round", "the word to roll the round", ("pass",), "contest", to_do="roll the round"
+)
+NARRATION = DutyKind(
+    "narration",
+    "the telling of the round",
+    ("world",),
+    "contest",
+    skippable=True,
+    shared=True,
+    lapses=True,
+    to_do="tell how the round went",
 )
 
 
@@ -37,10 +48,16 @@ def owing_orders(fight: Fight, pool: Pool) -> list[Fighter]:
 
 
 def duties(fight: Fight) -> list[Duty]:
+    if pool_of(fight).awaits_narration:
+        return [Duty(NARRATION)]
     return [Duty(ORDERS, each) for each in owing_orders(fight, pool_of(fight))] or [Duty(ROUND)]
 
 
 def skip(posting: Posting, duty: Duty) -> None:
+    if duty.kind == NARRATION:
+        open_round(posting)
+        posting.tell(f"On to round {pool_of(posting.fight).round}.")
+        return
     set_pool(posting, orders=pool_of(posting.fight).orders | {duty.name: Order("guard")})
     unsettled(posting).is_called = True  # Even if this skip leaves nobody to wait for.
     posting.tell(f"No move came from {duty.name}, who stays on guard.")

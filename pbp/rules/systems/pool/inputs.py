@@ -23,6 +23,19 @@ def _enemies(fight: Fight, person: Person) -> list[str]:
     return [each.name for each in fight.still_in() if sides - {each.side}]
 
 
+def allies_of(fight: Fight, fighter: Fighter) -> list[str]:
+    return [each.name for each in fight.still_in(fighter.side) if each.name != fighter.name]
+
+
+def _allies(fight: Fight, person: Person) -> list[str]:
+    return [name for each in _mine(fight, person) for name in allies_of(fight, each)]
+
+
+def _ally_chips(asking: Asking) -> list[Chip]:
+    assert asking.fighter
+    return [Chip(name, name) for name in allies_of(asking.fight, asking.fighter)]
+
+
 def _aims(fight: Fight, person: Person) -> list[int]:
     aims = defence_of(rules_of(fight)).aims
     return aims if aims[1:] else []
@@ -94,7 +107,18 @@ def _number(
 
 
 _BLOCK = _number("block", "From the bank, to block", _from_the_bank, _bank_chips)
-OF_GUARD = (_BLOCK,)
+OF_GUARD = (
+    Input(
+        "NAME",
+        "choice",
+        optional=True,
+        choices=_allies,
+        label="Whom",
+        chips=_ally_chips,
+        if_unchosen="Myself",
+    ),
+    _BLOCK,
+)
 OF_ATTACK = (
     Input("NAME", "choice", optional=True, choices=_enemies, label="Whom", chips=_target_chips),
     _number("aim", "Aim for", _aims, _aim_chips, "What the dice usually reach"),

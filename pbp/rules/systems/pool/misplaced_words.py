@@ -39,4 +39,7 @@ def _is_short_for_attack(command: Command, is_name: IsName) -> bool:
 
 
 SECRECY_OF_ATTACK = Secrecy(has_its_words=_names_a_target, is_meant_by=_is_short_for_attack)
-SECRECY_OF_GUARD = Secrecy(is_meant_by=lambda command, is_name: command.word.lower() in _DEFENDING)
+SECRECY_OF_GUARD = Secrecy(
+    has_its_words=lambda command, is_name: is_name(command.next_word),
+    is_meant_by=lambda command, is_name: command.word.lower() in _DEFENDING,
+)

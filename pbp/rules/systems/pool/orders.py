@@ -18,7 +18,9 @@ from pbp.rules.state import Fight
 from pbp.rules.systems.pool import inputs
 from pbp.rules.systems.pool.defences import defence_of
 from pbp.rules.systems.pool.duties import ROUND
+from pbp.rules.systems.pool.hurts import WITH_A_MOVE
 from pbp.rules.systems.pool.misplaced_words import SECRECY_OF_ATTACK, SECRECY_OF_GUARD
+from pbp.rules.systems.pool.narration import orders_barred
 from pbp.rules.systems.pool.state import Order, pool_of, rules_of, set_pool, unsettled
 from pbp.rules.verbs.kinds import FighterMove, PersonMove
 from pbp.rules.wheel.moves import PASS
@@ -46,9 +48,7 @@ def seal_orders(posting: Posting, fighter: Fighter, order: Order, segment: Segme
 def _attack(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     fight = posting.fight
     defence = defence_of(rules_of(fight))
-    named, rest = _leading_name(fold(segment.line), fight.names)
-    if not named:
-        named, rest = _trailing_name(rest, fight.names)
+    named, rest = _name_and_rest(segment, fight)
     numbers, rest = _numbers(rest, fight)
     skill = None
     if found := _SKILL.search(rest):
@@ -61,14 +61,35 @@ def _attack(posting: Posting, fighter: Fighter, segment: Segment) -> None:
 
 
 def _guard(posting: Posting, fighter: Fighter, segment: Segment) -> None:
-    numbers, rest = _numbers(fold(segment.line), posting.fight)
-    if set(numbers) - {"block"} or segment.line[:1].isdigit():
-        usage = ATTACK.usage_in(posting.fight)
+    fight = posting.fight
+    named, rest = _name_and_rest(segment, fight)
+    numbers, rest = _numbers(rest, fight)
+    if set(numbers) - {"block"} or (rest[:1].isdigit() and not named):
+        usage = ATTACK.usage_in(fight)
         raise Refusal(f"/guard uses the whole pool and takes no number. To attack: /attack {usage}")
-    if names_that_fit(rest, posting.fight.names):
-        raise Refusal(f"/guard defends only {fighter.name}, and takes no name. Write: /guard")
-    refuse_extra_words("guard", rest)
-    seal_orders(posting, fighter, Order("guard", block=numbers.get("block", 0)), segment)
+    ward = _ward(fight, fighter, f"{named} {rest}".strip())
+    seal_orders(posting, fighter, Order("guard", block=numbers.get("block", 0), ward=ward), segment)
+
+
+def _ward(fight: Fight, fighter: Fighter, typed: str) -> str | None:
+    """The ally whom they guard, or None for themselves."""
+    allies = inputs.allies_of(fight, fighter)
+    if not names_that_fit(typed, fight.names):
+        is_self = name_key(typed) in ("me", "myself")
+        takes = f"only an ally’s name, such as {allies[0]}" if allies else "no words"
+        refuse_extra_words("guard", "" if is_self else typed, takes)
+        return None
+    fits_an_ally = not whole_name(typed, fight.names) and names_that_fit(typed, allies)
+    name = pick(typed, allies if fits_an_ally else fight.names, "fighter")
+    if name not in (*allies, fighter.name):
+        why = "is out of the fight" if name in fight.out else f"is not on {fighter.name}’s side"
+        raise Refusal(f"{name} {why}. Guard {listing(['yourself', *allies], 'or')}.")
+    return None if name == fighter.name else name
+
+
+def _name_and_rest(segment: Segment, fight: Fight) -> tuple[str, str]:
+    named, rest = _leading_name(fold(segment.line), fight.names)
+    return (named, rest) if named else _trailing_name(rest, fight.names)
 
 
 def _leading_name(text: str, names: list[str]) -> tuple[str, str]:
@@ -138,21 +159,26 @@ ATTACK = FighterMove(
     meaning="attack, in secret until everyone is ready",
     inputs=inputs.OF_ATTACK,
     secrecy=SECRECY_OF_ATTACK,
+    sequel=WITH_A_MOVE,
     make=_attack,
+    barred=orders_barred,
     stale_with=("contest",),
 )
 MOVES = {
     "attack": ATTACK,
     "guard": FighterMove(
-        meaning="defend with every die",
+        meaning="defend yourself or an ally with every die",
         inputs=inputs.OF_GUARD,
         secrecy=SECRECY_OF_GUARD,
+        sequel=WITH_A_MOVE,
         make=_guard,
+        barred=orders_barred,
         stale_with=("contest",),
     ),
     "pass": dataclasses.replace(
         PASS,
         make=_pass,
+        barred=orders_barred,
         stale_with=("turn", "contest"),
         as_the_gm=PersonMove(
             meaning="roll the round", title="Roll the round", make=_call_round, barred=_call_barred

@@ -9,18 +9,20 @@ from pbp.rules.systems.pool.arena import Arena, Orders, Position
 from pbp.rules.systems.pool.defences import Throw, steps_parried
 from pbp.rules.systems.pool.duties import owing_orders, runs_itself, waited_for
 from pbp.rules.systems.pool.events import Blow, RoundRolled, Toll
-from pbp.rules.systems.pool.state import Order, Pool, pool_of, unsettled
+from pbp.rules.systems.pool.hurts import forget_what_has_mended
+from pbp.rules.systems.pool.state import Order, Pool, pool_of, set_pool, unsettled
 from pbp.rules.systems.pool.tactics import orders_by_tactic
 
 
 def settle(posting: Posting, dice: Dice) -> None:
     if _is_ready_to_roll(posting):
         _roll_round(posting, dice)
+    forget_what_has_mended(posting)
 
 
 def _is_ready_to_roll(posting: Posting) -> bool:
     fight = posting.fight
-    if fight.status != "running" or last_side_standing(fight):
+    if fight.status != "running" or last_side_standing(fight) or pool_of(fight).awaits_narration:
         return False
     if (fight.wheel and fight.wheel.phase != "acting") or owing_orders(
         fight, pool_of(posting.fight)
@@ -42,17 +44,19 @@ def _roll_round(posting: Posting, dice: Dice) -> None:
     parried, parries = _parries(arena, orders, dice)
     wounds, tolls = list(before.wounds), []
     banked = [0] * len(arena.sides)
-    for place, order in orders.items():
+    for place, guards in arena.guards_of(orders).items():
         strikers = [each for each in arena.attackers(orders, place) if throws[each].hit]
         hits = tuple(throws[each].hit for each in strikers)
-        guard, blocked = throws[place].guard, order.block + parried.get(place, 0)
+        guard = sum(throws[each].guard for each in guards)
+        blocked = sum(orders[each].block for each in guards) + parried.get(place, 0)
         wounds[place] = arena.wounded(wounds[place], hits, guard, blocked)
         banked[arena.side_of[place]] += throws[place].banked
         statuses = arena.track.status(before.wounds[place]), arena.track.status(wounds[place])
         by = tuple(arena.fighters[each].name for each in strikers)
         is_unscathed = bool(hits) and arena.track.stops(hits, guard, blocked)
         name = arena.fighters[place].name
-        tolls.append(Toll(name, hits, guard, blocked, *statuses, by, is_unscathed))
+        allies = tuple(arena.fighters[each].name for each in guards if each != place)
+        tolls.append(Toll(name, hits, guard, blocked, *statuses, by, is_unscathed, allies))
     after = Position(tuple(wounds), arena.banks_after(before, orders, banked))
     _close_round(posting, arena, after)
     posting.events.append(
@@ -103,10 +107,16 @@ def _close_round(posting: Posting, arena: Arena, after: Position) -> None:
     wounds = dict(zip(names, after.wounds, strict=True))
     banks = dict(zip(arena.sides, after.banks, strict=True)) if arena.defence.banks else {}
     posting.opened += pool.sealed
-    posting.set_fight(
-        contest=Pool(wounds, pool.round + 1, banks, benched_wounds=pool.benched_wounds),
-        out=tuple(name for name in names if arena.track.is_out(wounds[name])),
+    set_pool(
+        posting,
+        wounds=wounds,
+        round=pool.round + 1,
+        banks=banks,
+        orders={},
+        sealed=(),
+        awaits_narration=arena.rules.narrate,
     )
+    posting.set_fight(out=tuple(name for name in names if arena.track.is_out(wounds[name])))
     posting.set_scene(secrets_seen=posting.number)
     posting.mark_changed("contest")
 
@@ -115,6 +125,8 @@ def order_in_words(order: Order) -> str:
     words = {"attack": f"attacks {order.target}", "guard": "guards", "pass": "does nothing"}[
         order.kind
     ]
+    if order.ward:
+        words = f"guards {order.ward}"
     if order.skill:
         against = f" against {order.target}" if order.target else ""
         words = f"manoeuvres{against} with {order.skill}"

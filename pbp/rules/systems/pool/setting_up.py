@@ -56,6 +56,7 @@ def _from_form(form: Form, sides: list[str]) -> dict[str, object]:
     return filled_in(form, "", ("defence", "track", "block", *objective)) | {
         "statuses": numbered_in(form.get("statuses", ""), "harmed 7", _STATUSES),
         "repair": prices if prices[1:] else prices[0],
+        "narrate": "narrate" in form,
     }
 
 
@@ -63,6 +64,7 @@ def _to_form(setup: Setup, rules: PoolRules) -> dict[str, object]:
     prices = (rules.repair,) if isinstance(rules.repair, int) else rules.repair
     return {
         **{name: getattr(rules, name) for name in ("defence", "track", "block", "objective")},
+        "narrate": rules.narrate,
         "statuses": "\n".join(f"{name} {need}" for name, need in rules.statuses),
         "repair": ", ".join(map(str, prices)),
     }
@@ -77,7 +79,7 @@ def _one_foe_each(fighters: list[Fighter]) -> list[Fighter]:
 
 SETTING_UP = SettingUp(
     rules=PoolRules,
-    about="Everyone gives sealed orders, and the d6 are rolled at once.",
+    about="Everyone chooses a move in secret, and the d6 are rolled at once.",
     has_two_sides=False,
     validate=_validate,
     validate_fighter=_validate_fighter,

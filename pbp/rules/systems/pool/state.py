@@ -21,6 +21,7 @@ class PoolRules(SystemValue, Rules, frozen=True, tag="pool"):
     block: DiceCount = 1
     repair: DiceCount | Annotated[tuple[DiceCount, ...], Meta(min_length=1, max_length=10)] = 1
     objective: Small | None = None
+    narrate: bool = False
 
     @property
     def ladder(self) -> tuple[tuple[str, int], ...]:
@@ -39,6 +40,8 @@ class Order(Value, frozen=True):
     spend: int = 0
     block: int = 0
     skill: str | None = None
+    ward: str | None = None
+    """The ally who gets a guard's dice."""
 
 
 class Pool(SystemValue, Contest, frozen=True, tag="pool"):
@@ -51,6 +54,9 @@ class Pool(SystemValue, Contest, frozen=True, tag="pool"):
     """Every line of orders written this round, to be opened when it is rolled."""
     benched_wounds: dict[str, int] = {}
     """The wound that each benched fighter comes back with. In `wounds` they count as out."""
+    hurts: dict[str, dict[int, str]] = {}
+    """What each fighter's marked rungs are in the story, where someone has said."""
+    awaits_narration: bool = False
 
     @property
     def shown_wounds(self) -> dict[str, int]:
