@@ -10,7 +10,7 @@ from pbp.store.tables.images import ImageUse
 from pbp.store.tables.threads import Post, Revision, Thread
 from pbp.threads.editing import deletable, is_editable, prose_of
 from pbp.threads.submitting import lock_and_reload
-from pbp.writing.parts import read_parts
+from pbp.writing.parts import Part, read_parts
 
 
 def delete_prose(stale: Visit, number: int) -> None:
@@ -23,6 +23,9 @@ def delete_prose(stale: Visit, number: int) -> None:
             at.seat, "post", post.id, where, post.author_id, thread=thread.id, kept=post.parts
         )
         left = [part for part in read_parts(post.parts) if not is_editable(part)]
+        # Whom each aside was for is kept, since that decides who may know of the others.
+        asides = (part for part in read_parts(post.parts) if part.is_secret_aside)
+        left += [Part(part.kind, "", "", part.secret, part.place) for part in asides]
         post.revise(thread, parts=as_json(left), deleted=True)
         index_again(post)
         meanwhile = "Until then, you can read and copy your words."

@@ -16,6 +16,7 @@ from pbp.store.tables.characters import Character
 from pbp.store.tables.games import Member, takes_part
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.threads import Post, Record, Thread, stored_members
+from pbp.writing.parts import Part, read_parts
 
 
 def restore_seat(own: Member, invited: Member) -> None:
@@ -28,6 +29,7 @@ def restore_seat(own: Member, invited: Member) -> None:
             identities.store_sheet(row, replace(sheet, player=own.id))
     for thread in list(Thread.even_deleted().where(Thread.game == own.game_id)):
         _move_fighters(thread, invited.id, own.id)
+        _move_asides(thread, invited.id, own.id)
         if invited.id in (ids := set(thread.member_ids or ())):
             thread.change(only_for=stored_members(ids - {invited.id} | {own.id}))
     for bookmark in Bookmark.select().where(Bookmark.member == invited.id, Bookmark.whispered > 0):
@@ -63,6 +65,19 @@ def _reseated(fight: Fight, old: int, new: int) -> Fight:
         setup=replace(fight.setup, fighter=tuple(fighters)),
         lent={name: new if owner == old else owner for name, owner in fight.lent.items()},
     )
+
+
+def _move_asides(thread: Thread, old: int, new: int) -> None:
+    def moved(part: Part) -> Part:
+        if not part.secret or old not in part.secret.hearers:
+            return part
+        hearers = tuple(sorted({*part.secret.hearers, new} - {old}))
+        return replace(part, secret=replace(part.secret, hearers=hearers))
+
+    for post in list(Post.select().where(Post.thread == thread.id, Post.parts.contains("hearers"))):
+        parts = read_parts(post.parts)
+        if (changed := list(map(moved, parts))) != parts:
+            post.revise(thread, parts=as_json(changed))
 
 
 def _move_whispers(thread_id: int, old: int, new: int) -> None:

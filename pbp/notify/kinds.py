@@ -27,6 +27,7 @@ KINDS = {
     "late": Kind(),
     "post": Kind(merges=True),
     "mention": Kind(),
+    "aside": Kind(),
     "joined": Kind(),
     "admitted": Kind(),
     "skipped": Kind(),

@@ -23,6 +23,9 @@ def tell_of_post(
         outbox.tell(hearers, "whisper", thread, posting.poster.name)
         return
     outbox.tell([each for each in present if each.mail in ("all", "digest")], "post", thread)
+    if posting.asides:
+        named = {each for hearers in posting.asides.values() for each in hearers}
+        outbox.tell([each for each in others if each.id in named], "aside", thread)
     if game.has_webhooks and not thread.is_private:
         outbox.announce(thread)
     _tell_of_changes(thread, before, posting, others)

@@ -14,6 +14,7 @@ from pbp.rules.fight.ending import finish, last_side_standing
 from pbp.rules.fight.skipping import pause_for_deadlines
 from pbp.rules.fight.standings import wait_for_again
 from pbp.rules.fight.turns import duties
+from pbp.rules.parsing.asides import is_only_asides
 from pbp.rules.parsing.secret_leaks import refuse_leaks
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.parsing.unread_words import refuse_unread_words
@@ -22,6 +23,7 @@ from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs import thread_verbs
+from pbp.rules.verbs.asides import hide_asides
 from pbp.rules.verbs.catalogue import MOVES, THREAD_VERBS, VERBS, move_in, why_not_in_play
 from pbp.rules.verbs.kinds import FighterMove, PersonMove
 from pbp.rules.verbs.legal_moves import advice, made_as_the_gm, why_not
@@ -49,13 +51,16 @@ def check(
         _refuse_bad_combinations(before, segments, is_whisper=posting.whispered_to is not None)
         _refuse_stale_moves(before, segments, seen)
         is_here = not any(each.verb in ("whisper", "away") for each in segments)
-        if before.fight and is_here and posting.whispered_to is None:
+        is_whisper = posting.whispered_to is not None or is_only_asides(segments)
+        if before.fight and is_here and not is_whisper:
             note_presence(posting)
         posting.step = Step(posting.scene.fight, before.head)
         if speaker:
             thread_verbs.speak_as(posting, speaker)
         for posting.place, segment in enumerate(segments):
             _declare(posting, segment)
+        if posting.asides:
+            hide_asides(posting, segments)
         if posting.cast.outsiders and posting.poster != CLOCK:
             _refuse_outsiders_pcs(posting)
         if (fight := posting.scene.fight) and fight.contest:

@@ -33,6 +33,8 @@ class Secret(Value, frozen=True):
     """A "blind" one is for GMs, and "blind_line" also for its writer. Systems add others."""
     side: str = ""
     """A system's secret is for its writer, and for this side if there is one."""
+    hearers: tuple[int, ...] = ()
+    """An "aside" is for these people, its writer and the GMs."""
 
 
 @dataclass
@@ -67,6 +69,8 @@ class Posting:
     events: list[Event] = field(default_factory=list)
     actors: dict[int, str] = field(default_factory=dict)
     secrets: dict[int, Secret] = field(default_factory=dict)
+    asides: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """Whom each is for, by its place."""
     inline_totals: dict[SegmentPlace, list[int]] = field(default_factory=dict)
     """By segment, and by the roll's place in it."""
     voice: str | None = None

@@ -3,14 +3,17 @@
 import re
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import one_line
 from pbp.games.seats import Forbidden, NotFound, Visit
 from pbp.images import image_access
+from pbp.rules.parsing.asides import is_only_asides, split_aside
 from pbp.rules.parsing.secret_leaks import refuse_leaks
-from pbp.rules.parsing.segment import CODE, PROSE, Segment
+from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, Segment
 from pbp.search.indexing import index_again
 from pbp.store.prebuilt_queries import first
 from pbp.store.tables.threads import Post, Revision, posts_between
@@ -27,7 +30,8 @@ from pbp.writing.parts import (
     text_of,
 )
 
-_EDITABLE_KINDS = (PROSE, CODE, "ooc")
+_EDITABLE_KINDS = (PROSE, CODE, "ooc", ASIDE)
+_EDITED = ", edited"
 
 
 def post_in(at: Visit, number: int) -> Post:
@@ -66,25 +70,46 @@ def edit(stale: Visit, number: int, text: str) -> ParsedPost:
                 "An edit changes prose only, so leave each declaration and [[roll]] as it was. "
                 "To change a move, ask the GM to /undo it."
             )
+        _refuse_changed_asides(parsed.segments, old, is_public=post.audience is None)
         refuse_leaks(words, at.scene.fight, cast_for(at, parsed))
         image_access.refuse_unseen(at.seat, "\n".join(parsed.html))
-        declared = iter([part for part in old if part.kind not in _EDITABLE_KINDS])
-        totals = iter(rolled)
-        parts = []
-        for segment, html in zip(parsed.segments, parsed.html, strict=True):
-            if segment.verb not in _EDITABLE_KINDS:
-                parts.append(next(declared))
-            else:
-                own = tuple(next(totals) for _ in segment.rolls)
-                parts.append(
-                    Part(segment.verb, segment.source, html_of(segment, html, own), totals=own)
-                )
+        parts = _edited_parts(parsed, old, rolled)
+        # The history and the "Edited" mark are for all, so they leave asides out.
+        if _public_prose(parts) != _public_prose(old):
+            Revision.add(post=post.id, prose=_public_prose(old), replaced_at=clock.now())
+            post.change(edited_at=clock.now())
         if prose_of(parts) != prose_of(old):
-            Revision.add(post=post.id, prose=prose_of(old), replaced_at=clock.now())
-            post.revise(at.thread, parts=as_json([*parts, *declared]), edited_at=clock.now())
+            post.revise(at.thread, parts=as_json(parts))
             index_again(post)
             image_access.note_uses(at.seat.game.id, post)
     return parsed
+
+
+def _refuse_changed_asides(segments: list[Segment], old: list[Part], is_public: bool) -> None:
+    were_for = [split_aside(part.text)[0] for part in old if part.kind == ASIDE]
+    if [each.to for each in segments if each.verb == ASIDE] != were_for:
+        raise Refusal(
+            "An edit can change an aside’s words, but cannot add one, remove one or change whom "
+            "it is for. Send a new post for that."
+        )
+    if is_public and is_only_asides(segments):
+        raise Refusal("That would leave everyone else an empty post. Keep some words for them.")
+
+
+def _edited_parts(parsed: ParsedPost, old: list[Part], rolled: list[str]) -> list[Part]:
+    declared = iter([part for part in old if not is_editable(part)])
+    asides, totals, parts = (part for part in old if part.kind == ASIDE), iter(rolled), []
+    for segment, html in zip(parsed.segments, parsed.html, strict=True):
+        if segment.verb not in _EDITABLE_KINDS:
+            parts.append(next(declared))
+            continue
+        part = next(asides) if segment.verb == ASIDE else Part(segment.verb, "", "")
+        label, own = part.label, tuple(next(totals) for _ in segment.rolls)
+        if label and one_line(part.text) != one_line(segment.source):
+            label = label.removesuffix(_EDITED) + _EDITED
+        html = html_of(segment, html, own, label=label)
+        parts.append(replace(part, text=segment.source, html=html, totals=own, label=label))
+    return [*parts, *declared]
 
 
 def deletable(at: Visit, number: int) -> Post:
@@ -100,7 +125,7 @@ def changes(at: Visit, number: int) -> list[tuple[int, str, str]]:
     if post.deleted:
         return []
     revisions = list(Revision.select().where(Revision.post == post.id).order_by(Revision.id))
-    versions = [*(revision.prose for revision in revisions), prose_of(read_parts(post.parts))]
+    versions = [*(revision.prose for revision in revisions), _public_prose(read_parts(post.parts))]
     return [
         (revision.replaced_at, *pair)
         for revision, pair in zip(revisions, pairwise(versions), strict=True)
@@ -142,6 +167,10 @@ def _stored_uneditable_text(parts: list[Part]) -> list[str]:
 
 def is_editable(part: Part) -> bool:
     return part.kind in _EDITABLE_KINDS
+
+
+def _public_prose(parts: list[Part]) -> str:
+    return prose_of([part for part in parts if not part.secret])
 
 
 def prose_of(parts: list[Part]) -> str:

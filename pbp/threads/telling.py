@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from pbp.rules.events import Event
+from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.state import Fight
 from pbp.rules.stored import read_event
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
-from pbp.writing.parts import EVENT, Part, macros_for
+from pbp.writing.parts import EVENT, Part, aside_in_words, macros_for
 from pbp.writing.spoilers import veiled, veiled_html
 from pbp.writing.templating import templates
 
@@ -79,6 +80,8 @@ def _told(parts: tuple[Part, ...], byline: str, tags: tuple[str, ...]) -> Tellin
     for part in parts:
         if part.is_prose:
             pieces.append(Piece(part.html, part.text, part.html))
+        elif part.kind == ASIDE:
+            pieces.append(Piece(part.html, aside_in_words(part)))
         elif part.kind != EVENT:
             answer = next((each for each in events if each[0].answers(part.kind)), None)
             if answer:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from pbp.games.seats import Seat, Visit
+from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.posting import Secret
 from pbp.rules.state import Action
 from pbp.rules.system_interface import system_of
@@ -82,15 +83,20 @@ def shown_between(visit: Visit, first: int, last: int) -> list[Shown]:
 
 def shown(visit: Visit, post: Post) -> Shown:
     names, is_own = visit.seat.names, post.author_id == visit.seat.person.id
-    parts = read_parts(post.parts)
+    parts = [
+        part
+        for part in read_parts(post.parts)
+        if not part.secret or sees_secret(visit, part.secret, is_own)
+    ]
+    hearers = None if post.audience is None else _hearers_known(post, parts)
     return Shown(
         post.number,
         names[post.author_id] if post.author_id or not post.byline else post.byline,
         post.byline,
         post.character,
         post.created_at,
-        [part for part in parts if not part.secret or sees_secret(visit, part.secret, is_own)],
-        None if post.audience is None else [names[each] for each in _audience(post)],
+        [part for part in parts if part.text] if post.deleted else parts,
+        None if hearers is None else [names[each] for each in hearers],
         post.draw,
         bool(post.void),
         post.edited_at is not None and not post.deleted,
@@ -112,20 +118,38 @@ def _reactions(seat: Seat, stored: str) -> list[Reaction]:
 def sees_post(seat: Seat, post: Post) -> bool:
     if post.audience is None or seat.is_gm:
         return True
-    return seat.person.id in whisper_members(post)
+    return seat.person.id in (post.author_id or 0, *_audience(post))
 
 
-def whisper_members(whisper: Post) -> list[int]:
-    """Its writer, and those whom it was whispered to."""
-    return sorted({whisper.author_id or 0, *_audience(whisper)})
+def whisper_members(whisper: Post, reader: int | None) -> list[int]:
+    """Its writer, and those who heard all of it that this member did. A reply goes to them."""
+    parts = read_parts(whisper.parts)
+    circles = [each for each in _aside_hearers(parts) if reader in each]
+    if not circles and _are_only_asides(parts):  # The reader is its writer or a GM.
+        circles = _aside_hearers(parts)
+    return sorted({whisper.author_id or 0} | set(_audience(whisper)).intersection(*circles))
+
+
+def _hearers_known(whisper: Post, seen: list[Part]) -> list[int]:
+    """In a post of nothing but asides, nobody learns who else was sent one."""
+    known = {each for hearers in _aside_hearers(seen) for each in hearers}
+    return sorted(known) if known and _are_only_asides(seen) else _audience(whisper)
+
+
+def _are_only_asides(parts: list[Part]) -> bool:
+    return all(part.is_secret_aside or part.kind in ("as", "voice") for part in parts)
+
+
+def _aside_hearers(parts: list[Part]) -> list[tuple[int, ...]]:
+    return [part.secret.hearers for part in parts if part.secret and part.kind == ASIDE]
 
 
 def sees_secret(visit: Visit, secret: Secret, is_own: bool) -> bool:
     person, fight = visit.seat.person, visit.scene.fight
     if secret.kind == "blind":
         return person.is_gm
-    if secret.kind == "blind_line":
-        return person.is_gm or is_own
+    if secret.kind in ("blind_line", ASIDE):
+        return person.is_gm or is_own or person.id in secret.hearers
     if is_own or not secret.side or not fight:
         return is_own
     sides = {fighter.side for fighter in fight.fighters if person.runs(fighter)}

@@ -3,16 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 from html import escape, unescape
+from itertools import pairwise
 from typing import Any
 
 import msgspec
 from markupsafe import Markup
 
 from pbp.common.value import Value, as_json
+from pbp.common.words import listing
 from pbp.rules.events import Event
+from pbp.rules.parsing.asides import words_in_aside
 from pbp.rules.parsing.declarations import read_post
 from pbp.rules.parsing.hints import MOST_HINTS, hints_for
-from pbp.rules.parsing.segment import CODE, PROSE, Segment
+from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, Segment
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.systems import SYSTEMS
 from pbp.writing import bbcode, marks
@@ -21,6 +24,7 @@ from pbp.writing.spoiler_checks import check_spoilers, spoiler_hints
 from pbp.writing.templating import templates
 
 EVENT = "event"
+ASIDE_LABEL = "Aside, only for"
 
 _TOO_MUCH_MARKUP = (
     "This has too much mark-up for one post, so it is shown as typed. Send it in parts."
@@ -41,10 +45,17 @@ class Part(Value, frozen=True):
     event: str = ""
     """For an event, its data as JSON."""
     is_overruled: bool = False
+    label: str = ""
+    """For an aside that some of its post's readers do not see: whom it is for, in words."""
 
     @property
     def is_prose(self) -> bool:
         return self.kind in (PROSE, CODE)
+
+    @property
+    def is_secret_aside(self) -> bool:
+        """Otherwise an aside is in a whisper to the same people, and is no different from prose."""
+        return self.kind == ASIDE and bool(self.secret)
 
 
 read_parts = msgspec.json.Decoder(list[Part]).decode
@@ -81,14 +92,16 @@ def parse_post(text: str, is_typed: bool = True) -> ParsedPost:
 
 def render_segments(segments: list[Segment]) -> ParsedPost:
     flowing = render_all([_with_roll_marks(each) if each.is_writing else "" for each in segments])
-    return ParsedPost(
-        segments,
-        [
-            html if each.is_writing else _literal(each)
-            for each, html in zip(segments, flowing.html, strict=True)
-        ],
-        flowing.is_over_budget,
-    )
+    rendered = [
+        html if each.is_writing else _literal(each)
+        for each, html in zip(segments, flowing.html, strict=True)
+    ]
+    # Prose that an aside has cut in two must join up exactly as if it had been one piece.
+    public = [at for at, each in enumerate(segments) if each.verb != ASIDE]
+    for above, below in pairwise(public):
+        if segments[above].verb == segments[below].verb == PROSE:
+            rendered[above] += "\n"
+    return ParsedPost(segments, rendered, flowing.is_over_budget)
 
 
 def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
@@ -99,8 +112,10 @@ def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
         rolls = (posting.inline_totals.get((place, n), "?") for n in range(len(segment.rolls)))
         totals = tuple(", ".join(map(str, repeats)) for repeats in rolls)
         secret, actor = posting.secrets.get(place), posting.actors.get(place, "")
-        html = html_of(segment, html, totals, "" if actor == heading else actor)
-        parts.append(Part(segment.verb, segment.source, html, secret, place, totals))
+        actor = "" if actor == heading else actor
+        label = _label(posting, secret, actor) if secret and segment.verb == ASIDE else ""
+        html = html_of(segment, html, totals, actor, label)
+        parts.append(Part(segment.verb, segment.source, html, secret, place, totals, label=label))
     for event in posting.events:
         secret = Secret(event.secrecy) if event.secrecy else None
         html = getattr(macros_for(event, "parts"), type(event).__name__)(event)
@@ -108,7 +123,16 @@ def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
     return parts
 
 
-def html_of(segment: Segment, rendered: str, totals: tuple[str, ...], actor: str = "") -> str:
+def _label(posting: Posting, aside: Secret, speaker: str) -> str:
+    names = [
+        each.name for each in posting.cast.people if each.id in aside.hearers and not each.is_gm
+    ]
+    return f"{ASIDE_LABEL} {listing([*names, 'the GMs'])}{speaker and f', from {speaker}'}"
+
+
+def html_of(
+    segment: Segment, rendered: str, totals: tuple[str, ...], actor: str = "", label: str = ""
+) -> str:
     def shown(place: int) -> str:
         roll = segment.rolls[place]
         return str(
@@ -116,9 +140,17 @@ def html_of(segment: Segment, rendered: str, totals: tuple[str, ...], actor: str
         )
 
     html = marks.ROLL.sub(lambda mark: shown(int(mark[1])), rendered)
+    if segment.verb == ASIDE:
+        return str(_macros().aside(label, Markup(html))) if label else html
     return (
         str(_macros().declaration(segment.verb, actor, Markup(html))) if segment.declares else html
     )
+
+
+def aside_in_words(aside: Part) -> str:
+    """As plain text, with whom it is for."""
+    words = words_in_aside(aside.text)
+    return f"({aside.label}: {words})" if aside.label else words
 
 
 def rolls_shown_in(part: Part) -> list[str]:

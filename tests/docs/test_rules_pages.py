@@ -104,6 +104,7 @@ CHANCES = {
     "voice": Chance("Mira", "", words="NAME"),
     "ooc": Chance("Mira", "", words="TEXT"),
     "whisper": Chance("Mira", "", words="NAME"),
+    "aside": Chance("Mira", "", words="NAME: TEXT"),
     "away": Chance("Mira", "Mira is away until Friday 5 March", words="until DATE"),
     "back": Chance("Mira", "Mira is back."),
     "pause": Chance("Mira", "Paused"),

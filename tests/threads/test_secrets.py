@@ -47,15 +47,16 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
         "planted here GAME ||planted here SPOILER||\n"
         "/fact In the open.\n/then planted here PREPARED"
     )
+    gm.post("Rain. [private=Kiko]planted here TAGGED[/private]\n/aside Ana: planted here ASIDE")
     mira.post("/attack aim 13", thread=2)
     mira.api("/threads/1/draft", {"text": "planted here DRAFT"}, "PUT")
     apart = {"title": "planted here TITLE", "text": "planted here APART [[d6]]", "members": [3]}
     gm.post("/ask Kiko", gm.api("/games/1/threads", apart).json["id"])
     expected = {
-        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART",
+        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART TAGGED ASIDE",
         mira: "GAME SPOILER WHISPER PREPARED DRAFT /attack",
-        kiko: "GAME SPOILER PREPARED TITLE APART",
-        ana: "GAME SPOILER WHISPER",
+        kiko: "GAME SPOILER PREPARED TITLE APART TAGGED",
+        ana: "GAME SPOILER WHISPER ASIDE",
         sam: "GAME SPOILER",
         otto: "",
         site.stranger(): "",
@@ -73,7 +74,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
             .submit("Make a calendar link")
             .soup.select_one("[readonly]")["value"]
         )
-        seen = all_seen_by(person, posts=(2, 3, 4), more=[*others, feed or "/"])
+        seen = all_seen_by(person, posts=(2, 3, 4, 5), more=[*others, feed or "/"])
         assert {"".join(each) for each in planted.findall(seen)} == set(secrets.split()), (
             person.email
         )
@@ -272,7 +273,7 @@ def test_a_hidden_npcs_name_cannot_be_found_by_trying_it(site):
 
 def test_a_whisper_written_as_on_another_forum_is_not_published(site):
     _, mira, _ = site.fight(DUEL)
-    for text in ("/w Ruel psst", "Hello.\n/pm @gm psst", "[private=“Ruel”]psst[/private]"):
+    for text in ("/w Ruel psst", "Hello.\n/pm @gm psst", "[note=“Ruel”]psst[/note]"):
         assert "/whisper NAME" in mira.api("/threads/1/posts", {"text": text}).json["error"]
     assert "next line" in mira.api("/threads/1/posts", {"text": "/whisper Ruel he did it"}).text
     mira.post("/w love, from `[private=me]`")

@@ -22,6 +22,7 @@ from pbp.mail.incoming.reply_pictures import add_pictures
 from pbp.mail.incoming.reply_posts import parse_reply, post_reply
 from pbp.mail.incoming.text_to_post import text_to_post
 from pbp.store.tables.accounts import Account
+from pbp.writing.parts import ParsedPost
 
 MOST_THREADS_OFFERED = 10
 _OUT_OF_REACH = "You are no longer in that game or that thread, or the thread is deleted."
@@ -54,10 +55,16 @@ def choose_action(reply: Reply) -> Callable[[], Outcome]:
     if reply.message.attachments.pictures and not isinstance(parsed, Refusal):
         pictures = add_pictures(reply, at.seat)
         # They come last, and are in the text that a refusal returns, so they need no resending.
-        text = f"{kept.text}\n\n{pictures.markdown}".strip()
+        text = f"{kept.text}\n\n{_as_private_as(parsed, pictures.markdown)}".strip()
         kept = kept._replace(text=text, remarks=kept.remarks + pictures.remarks)
         parsed = parse_reply(reply, STATUS.sub("", text))
     return partial(post_reply, reply, key, whisper, kept, parsed)
+
+
+def _as_private_as(parsed: ParsedPost | None, pictures: str) -> str:
+    """Pictures that follow an aside are part of it."""
+    to = parsed.segments[-1].to if parsed else ""
+    return f"[private={to}]{pictures}[/private]" if to and pictures else pictures
 
 
 def _ask_which_thread(reply: Reply, account: Account) -> Outcome:

@@ -27,7 +27,7 @@ _SUBSCRIPTION_AMONG_MORE = re.compile(r"^[^\S\n]*+/(?:un)?subscribe\b", re.I | r
 # Our mail escapes a move with a backslash or a >. A secret copied like that would be published.
 _STILL_ESCAPED = re.compile(
     rf"^[^\S\n]*+(?:[*_]{{0,3}}+\\/({'|'.join(SECRET_VERBS)})"
-    r"|>[> ]*+/(whisper|then)(?=.*\n[^>\n]))\b",
+    r"|>[> ]*+/(whisper|then|aside)(?=.*\n[^>\n]))\b",
     re.I | re.M,
 )
 
@@ -106,5 +106,5 @@ def _confirmation(reply: Reply, number: int, is_whisper: bool) -> str:
 def _whisper_recipients(at: Visit, whisper: int | None) -> list[int] | None:
     if not whisper:
         return None
-    circle = whisper_members(post_in(at, whisper))
+    circle = whisper_members(post_in(at, whisper), at.seat.person.id)
     return [each for each in circle if each != at.seat.person.id] or circle

@@ -9,6 +9,7 @@ from pbp.games.seats import Seat, Visit
 from pbp.mail.reading.lines import verb_of
 from pbp.mail.reply_keys import KEY_IN_ADDRESS
 from pbp.threads import visibility
+from pbp.writing.parts import ASIDE_LABEL, aside_in_words
 
 RECENT_POSTS = 200
 ENOUGH_WORDS = 4
@@ -34,9 +35,12 @@ def without_quoted_secrets(text: str, at: Visit, sent: str) -> tuple[str, str]:
     that were removed with a quote of our mail, but may be the writer's.
     """
     ours, lines = words_of(sent), text.split("\n")
+    if ASIDE_LABEL in sent or any(map(_is_quoted, lines)):
+        lines = _without_asides(lines, at)
+        text = "\n".join(lines)
     if not any(_is_quoted(line) or _appears_in(line, ours) for line in lines):
         return text.strip(), ""
-    public = words_of(_recent_text(Visit(Seat(at.seat.game, at.seat.members, None), at.thread)))
+    public = _public_words(at)
     beats = [beat for script in at.scene.scripts for beat in script.beats if at.seat.is_gm]
     known = ours + words_of("\n".join([_recent_text(at), *beats]))
     # Text that we returned to its writer may be sent again.
@@ -52,6 +56,20 @@ def without_quoted_secrets(text: str, at: Visit, sent: str) -> tuple[str, str]:
         else:
             kept += block
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip(), "\n".join(maybe_theirs)
+
+
+def _without_asides(lines: list[str], at: Visit) -> list[str]:
+    """Drops even one word of an aside, if it is quoted or was wrapped off the end of a line."""
+    seen = (part for post in recent_posts(at) for part in post.parts if part.is_secret_aside)
+    if not (asides := "\n".join(map(aside_in_words, seen))):
+        return lines
+    words, public, line_ends = words_of(asides), _public_words(at), f"{asides}\n"
+
+    def is_of_an_aside(line: str) -> bool:
+        is_copied = _is_quoted(line) or f" {line.strip()}\n" in line_ends
+        return is_copied and _appears_in(line, words, 1) and not _appears_in(line, public, 1)
+
+    return [line for line in lines if not is_of_an_aside(line)]
 
 
 def _without_pasted(lines: list[str], ours: str, public: str) -> list[str]:
@@ -91,6 +109,10 @@ def _is_quoted(line: str) -> bool:
 
 def recent_posts(at: Visit) -> list[visibility.Shown]:
     return visibility.shown_between(at, at.thread.version - RECENT_POSTS, at.thread.version)
+
+
+def _public_words(at: Visit) -> str:
+    return words_of(_recent_text(Visit(Seat(at.seat.game, at.seat.members, None), at.thread)))
 
 
 def _recent_text(at: Visit) -> str:

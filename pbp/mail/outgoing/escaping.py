@@ -9,7 +9,7 @@ from pbp.mail.reading.notice_markers import END_MARKER, FINGERPRINT, TOP_MARKER
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
 from pbp.writing.bbcode import without_styles
-from pbp.writing.parts import Part
+from pbp.writing.parts import Part, aside_in_words
 
 _SLASH = re.compile(
     r"/(?<![^\s>;`\u200b-\u200f\u2060]/)(?=[^\W\d_]|<|[^\S\n]++(?:{})\b)".format("|".join(VERBS)),
@@ -56,6 +56,8 @@ def post_as_text(post: Shown) -> str:
 def _as_text(part: Part) -> str:
     if part.is_prose:
         return part.text.strip("\n")
+    if part.kind == "aside":
+        return aside_in_words(part)
     if part.kind == "as":
         return f"{_VERB.sub('', part.text, count=1).strip()}:"
     return _VERB.sub(f"{part.kind.capitalize()}:", part.text, count=1).removesuffix(":")

@@ -120,6 +120,11 @@ def _mention(reader: Reader, notice: Notice) -> str | None:
     )
 
 
+def _aside(reader: Reader, notice: Notice) -> str | None:
+    says = f"Post #{notice.post} has an aside for you. A reply is for everyone to read."
+    return says if reader.told < notice.post else None
+
+
 def _joined(reader: Reader, notice: Notice) -> str | None:
     return "You have joined a fight that is under way." if reader.told < notice.post else None
 
@@ -172,6 +177,7 @@ REASONS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "late": _late,
     "post": _post,
     "mention": _mention,
+    "aside": _aside,
     "joined": _joined,
     "admitted": _admitted,
     "skipped": _skipped,

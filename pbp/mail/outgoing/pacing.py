@@ -16,7 +16,7 @@ from pbp.threads.visibility import whisper_members
 MOST_MAILS_OF_POSTS = 3
 _WHISPERS_IN_A_MAIL = 300_000
 """Characters, as they are stored."""
-_CAN_WAIT = {"post", "mention", "admitted", "whisper", "game", "newcomer"}
+_CAN_WAIT = {"post", "mention", "aside", "admitted", "whisper", "game", "newcomer"}
 """No deadline depends on these kinds, so putting them off never delays notice of a turn."""
 
 
@@ -41,7 +41,11 @@ class Bundling:
         post = first(posts_between(notice.thread_id or 0, notice.post, notice.post))
         if not post:
             return notice.id
-        among = (notice.account_id, notice.thread_id, tuple(whisper_members(post)))
+        among = (
+            notice.account_id,
+            notice.thread_id,
+            tuple(whisper_members(post, notice.member_id)),
+        )
         self._whispered[among] += len(post.parts)
         return among, self._whispered[among] // _WHISPERS_IN_A_MAIL
 

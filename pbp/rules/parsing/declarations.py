@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, one_line, typo_of
 from pbp.rules.dice.notation import HAS_A_DIE, MOST_DICE, read_expression
+from pbp.rules.parsing import asides
 from pbp.rules.parsing.masking import (
     INDENT,
     QUOTE,
@@ -14,7 +16,7 @@ from pbp.rules.parsing.masking import (
     without_code_or_quotes,
 )
 from pbp.rules.parsing.other_products import is_a_hidden_roll
-from pbp.rules.parsing.segment import CODE, PROSE, InlineRoll, Segment
+from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, InlineRoll, Segment
 from pbp.rules.parsing.spellings import standardised
 from pbp.rules.verbs.catalogue import PRIVATE_VERBS, SECRET_VERBS, VERBS
 
@@ -27,7 +29,7 @@ _VERB = re.compile(
     rf"{INDENT}[/／](?P<gap>[^\S\n]*+)(?P<word>[^\W\d_]++)"
     r"(?:(?P<path>[/_]|['’][^\W\d_])|(?P<joined>[.-][^\W\d_])|(?P<digit>[0-9]))?"
 )
-_SECRET = re.compile(rf"(?<![\w\\])[/／](?:{'|'.join(PRIVATE_VERBS)})\b", re.I)
+_SECRET = re.compile(rf"(?<![\w\\])[/／](?:{'|'.join(PRIVATE_VERBS)})\b|{asides.OPENING}", re.I)
 _AFTER_VERB = re.compile(r"[^\S\n]*+(?::|[.,!](?!\S))?\s*")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+|_{1,2}+)([^\s*_][^*_]{0,200}+)\1(?![\w*])")
 # The look-behind comes after the first character, since the search is much faster that way.
@@ -53,7 +55,8 @@ def read_post(typed: str) -> list[Segment]:
         raise Refusal("The post is empty. Write something first.")
     _refuse_stray_backtick(text)
     written: list[tuple[str, str, str]] = []
-    for verb, lines in _grouped(_lines(text)):
+    rest, tagged = asides.lift_tagged(*standardised(text, without_code_or_quotes(text)))
+    for verb, lines in _grouped(_with_asides(_lines(*rest), tagged)):
         source, live = ("\n".join(column) for column in zip(*lines, strict=True))
         if source.strip():
             written.append((verb, source, live))
@@ -79,24 +82,76 @@ Line = tuple[str, str]
 """A line as it was typed, and with NULs in place of what cannot act."""
 
 
-def _lines(typed: str) -> Iterator[Line | list[Line]]:
-    """Each line, and each fenced block as one list of lines."""
-    text, live = standardised(typed, without_code_or_quotes(typed))
+class _Block(NamedTuple):
+    """Lines that are one segment, whatever they hold: a fenced block, or a tagged aside."""
+
+    verb: str
+    lines: list[Line]
+
+
+def _lines(text: str, live: str) -> Iterator[Line | _Block]:
     sources = text.split("\n")
     lines, done = list(zip(sources, live.split("\n"), strict=True)), 0
     for first, last in fenced_blocks(sources):
         yield from lines[done:first]
-        yield lines[first : last + 1]
+        yield _Block(CODE, lines[first : last + 1])
         done = last + 1
     yield from lines[done:]
 
 
-def _grouped(lines: Iterator[Line | list[Line]]) -> list[tuple[str, list[Line]]]:
+def _with_asides(
+    lines: Iterator[Line | _Block], tagged: list[asides.Written]
+) -> Iterator[Line | _Block]:
+    """A tagged aside comes before a paragraph that it opens, and after any other that it is in."""
+    if not tagged:
+        yield from lines
+        return
+    blocks, is_in_paragraph = map(_aside_block, tagged), False
+    waiting: list[_Block] = []
+    for line in lines:
+        if isinstance(line, _Block) or not line[0].strip() or _verb_of(*line):
+            yield from waiting
+            waiting, is_in_paragraph = [], False
+        if isinstance(line, _Block) or asides.LIFTED not in line[0]:
+            yield line
+            is_in_paragraph = not isinstance(line, _Block) and bool(line[0].strip())
+            continue
+        own = [next(blocks) for _ in range(line[0].count(asides.LIFTED))]
+        rest = asides.closed_up(*line)
+        if rest and _verb_of(*rest) == ASIDE:
+            raise Refusal("This [private] is inside another aside. Give it a line of its own.")
+        if not is_in_paragraph and (not rest or line[0].startswith(asides.LIFTED)):
+            yield from own
+        else:
+            waiting += own
+        if rest:
+            yield rest
+            is_in_paragraph = True
+    yield from waiting
+
+
+def _aside_block(aside: asides.Written) -> _Block:
+    words = asides.split_aside(aside.source)[1]
+    for line in zip(aside.source[words].split("\n"), aside.live[words].split("\n"), strict=True):
+        if verb := _verb_of(*line):
+            raise Refusal(
+                f"An aside holds only words, so its /{verb} would not be played. Put that outside "
+                "the aside, or in a post of its own with /whisper NAME."
+            )
+    return _Block(ASIDE, [aside])
+
+
+def _grouped(lines: Iterator[Line | _Block]) -> list[tuple[str, list[Line]]]:
     groups: list[tuple[str, list[Line]]] = [(PROSE, [])]
     for line in lines:
-        if isinstance(line, list):
-            groups += [(CODE, line), (PROSE, [])]
+        if isinstance(line, _Block):
+            groups += [line, (PROSE, [])]
         elif verb := _verb_of(*line):
+            if groups[-1][0] == ASIDE and verb in ("roll", "check"):
+                raise Refusal(
+                    f"The /{verb} under this aside is not part of it, so everyone would see it. "
+                    "If that is what you want, leave a blank line above it."
+                )
             groups.append((verb, [line]))
         elif _continues(groups[-1][0], line[0]):
             groups[-1][1].append(line)
@@ -154,12 +209,9 @@ def _near_miss(found: re.Match[str], meant: str) -> Refusal:
 
 
 def _segment(verb: str, source: str, live: str) -> Segment:
-    start = 0
-    if verb in VERBS and (head := _VERB.match(source)):
-        gap = _AFTER_VERB.match(source, head.end("word"))
-        start = gap.end() if gap else head.end("word")
-    text = source[start:].rstrip()
-    live = live[start : start + len(text)]
+    to, words = asides.split_aside(source) if verb == ASIDE else ("", _after_verb(verb, source))
+    text = source[words].rstrip()
+    live = live[words][: len(text)]
     most = MOST_NAMES_ARGUMENT if verb in _TAKES_NAMES else MOST_ARGUMENT
     if verb in VERBS and not VERBS[verb].runs_on and len(text) > most:
         raise Refusal(f"/{verb} takes one line of at most {most:,} characters.")
@@ -176,7 +228,14 @@ def _segment(verb: str, source: str, live: str) -> Segment:
         if HAS_A_DIE.search(found[1])
     )
     is_writing = verb == PROSE or (verb in VERBS and VERBS[verb].runs_on)
-    return Segment(verb, source, text, live, rolls, is_writing)
+    return Segment(verb, source, text, live, rolls, is_writing, to)
+
+
+def _after_verb(verb: str, source: str) -> slice:
+    if verb in VERBS and (head := _VERB.match(source)):
+        gap = _AFTER_VERB.match(source, head.end("word"))
+        return slice(gap.end() if gap else head.end("word"), None)
+    return slice(None)
 
 
 def _check_size(written: list[tuple[str, str, str]]) -> None:

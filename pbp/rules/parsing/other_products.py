@@ -9,6 +9,7 @@ from pbp.common.words import fold, shortened, typo_of
 from pbp.rules.dice.notation import HAS_A_DIE
 
 WHISPER = "/whisper NAME, on a line of its own in a post of its own"
+ASIDE = f"[private=NAME]the words[/private], or {WHISPER}"
 BLIND = "/blind DICE, on a line of its own"
 SPOILER = "||a spoiler||, or /whisper NAME on a line of its own"
 SAFETY = "/safety, on a line of its own"
@@ -30,7 +31,7 @@ _HIDDEN_ROLL = re.compile(
 )
 _HIDDEN_ROLL_SHORT = ("gr", "gmr", "br", "sr", "ssr", "pr", "hr", "rh", "rp", "rs", "tower")
 _HIDING = re.compile(
-    rf"{_SECRET}|{_SECRET_ABROAD}|{_WHISPER_ABROAD}|hide|aside|ps+t|seal(?:ed)?|talktomyself"
+    rf"{_SECRET}|{_SECRET_ABROAD}|{_WHISPER_ABROAD}|hide|ps+t|seal(?:ed)?|talktomyself"
     "|(?:to|for)gm|gm(?:only|note)"
 )
 _MESSAGING = ("pm", "dm", "gm", "msg", "message", "tell", "note", "reply")
@@ -69,10 +70,13 @@ _TAG = r"secret|private|priv|pvt|confidential|hide|whisper|aside|(?:gm|dm)[ _-]?
 _TAG_WITH_NAMES = rf"{_TAG}|hidden|note|pm|gm|dm|to|language"
 _OPENING = r"(?:^|[\[(])[ *_]{0,4}+"
 FORMS = (
-    _Form("[private]", WHISPER, rf"[\[<{{] ?(?:{_TAG}) ?[\]>}}](?!\((?:https?:|/))"),
-    _Form('[note="Ana"]', WHISPER, rf"[\[<{{] ?(?:{_TAG_WITH_NAMES}) ?="),
-    _Form("[/gm]", WHISPER, rf"[\[<{{] ?/ ?(?:{_TAG_WITH_NAMES}|{_SECRET_ABROAD}) ?[\]>}}]"),
-    _Form("[Private to Ana]", WHISPER, rf"\[ ?(?:{_TAG}|hidden|pm) (?:to|for)\b"),
+    _Form("[private]", ASIDE, rf"[\[<{{] ?(?:{_TAG}) ?[\]>}}](?!\((?:https?:|/))"),
+    _Form('[note="Ana"]', ASIDE, rf"[\[<{{] ?(?:{_TAG_WITH_NAMES}) ?="),
+    _Form("[/gm]", ASIDE, rf"[\[<{{] ?/ ?(?:{_TAG_WITH_NAMES}|{_SECRET_ABROAD}) ?[\]>}}]"),
+    _Form("[Private to Ana]", ASIDE, rf"\[ ?(?:{_TAG}|hidden|pm) (?:to|for)\b"),
+    _Form("(private=Ana)", ASIDE, r"(?:^|\() ?private ?=|\[ ?(?:private|aside) ?[-–—:]"),
+    # This is how pbp itself labels an aside, so it has been copied from a page or a mail.
+    _Form("Aside, only for", ASIDE, r"(?:^|[|(])\W{0,9}+aside, only for\b"),
     _Form("[Language Elvish:", WHISPER, r"\[ ?language [^][\n:]{1,60}+:"),
     _Form("(secret:", WHISPER, rf"[\[(] ?(?:{_SECRET}|pm) ?:|\[ ?whisper ?:"),
     _Form(
@@ -104,8 +108,9 @@ _ANY_FORM = re.compile("|".join(f"({form.pattern})" for form in FORMS), re.I | r
 # Every form starts a line or starts with one of these. Trying them all at every place is slow.
 _WHERE_FORMS_START = re.compile(r"[\[\]<{(@|\n]")
 _CLOSING_TAG = re.compile(r"\[/([^\W\d_]{4,20}+)\]")
+_OPENING_TAG = re.compile(r"(?<!\\)\[ ?([^\W\d_]{4,20}+)(?:( ?=)| @?(\w++)[^][]{0,60}+\](?!\())")
 _ADDRESSED = re.compile(
-    rf"{_OPENING}(?:ooc\W{{1,3}}+)?(?:{_SECRET}|whisper(?:ed)?|pm|dm)"
+    rf"{_OPENING}(?:ooc\W{{1,3}}+)?(?:{_SECRET}|whisper(?:ed)?|aside|pm|dm)"
     r"(?: message| note| line)?(?P<to> to| for)? @?(?:the )?(?P<name>\w++)[^][():\n]{0,60}+[:\])]",
     re.I | re.M,
 )
@@ -121,12 +126,15 @@ def markup_in(text: str, is_name: Callable[[str], bool]) -> tuple[str, str] | No
         name = fold(found[1])
         is_mistyped = typo_of(name, ("spoiler", "private", "secret", "whisper", "hidden"))
         if (is_mistyped and not re.match("i?spoiler", name)) or name == fold("спойлер"):
-            return found[0], SPOILER
+            return found[0], ASIDE if typo_of(name, ["private"]) else SPOILER
+    for found in _OPENING_TAG.finditer(text):
+        if typo_of(fold(found[1]), ("private", "aside")) and (found[2] or is_name(found[3])):
+            return found[0], ASIDE
     for found in filter(None, (_ADDRESSED.match(text, place) for place in places)):
         # "Private Ryan:" with no bracket and no "to" may be a soldier who speaks.
-        is_addressed = found["to"] or found[0].startswith("[")
+        is_addressed = found["to"] or found[0].startswith("[") or "aside" in found[0].lower()
         if found["name"].lower() in GM_WORDS or (is_addressed and is_name(found["name"])):
-            return found[0], WHISPER
+            return found[0], ASIDE
     return None
 
 

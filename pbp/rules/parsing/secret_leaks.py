@@ -14,11 +14,11 @@ from pbp.rules.dice.notation import HAS_A_DIE
 from pbp.rules.parsing import other_products
 from pbp.rules.parsing.commands import Command, commands_in, plain
 from pbp.rules.parsing.masking import without_code
-from pbp.rules.parsing.segment import CODE, Segment
+from pbp.rules.parsing.segment import ASIDE, CODE, Segment
 from pbp.rules.state import Fight
 from pbp.rules.verbs.catalogue import PRIVATE_VERBS, VERBS, why_not_in_play
 
-_WHISPERING = ("whisper", "w", "gm")
+_WHISPERING = ("whisper", "w", "gm", ASIDE)
 
 
 def refuse_leaks(segments: list[Segment], fight: Fight | None, cast: Cast) -> None:
@@ -62,7 +62,7 @@ def _refuse_in_text(live: str, with_quotes: str, context: "_Context") -> None:
     # Moves are quoted all the time, but whispers cannot be, so one in a quote was meant to work.
     for command in commands_in(plain(with_quotes)) if with_quotes != live else ():
         if _is_a_whisper(command) and context.is_name(command.next_word):
-            raise _misplaced(command.typed, "whisper")
+            raise _misplaced(command.typed, ASIDE if command.word.lower() == ASIDE else "whisper")
 
 
 def _is_a_whisper(command: Command) -> bool:
@@ -122,7 +122,7 @@ def _refuse_command(command: Command, context: _Context) -> None:
 
 def _is_meant(verb: str, command: Command, context: _Context) -> bool:
     """Whether a rightly spelt verb is a try at the declaration, and not a word in the prose."""
-    if verb == "whisper" and context.is_name(command.next_word):
+    if verb in ("whisper", ASIDE) and context.is_name(command.next_word):
         return True
     if command.is_joined:  # Only what follows tells "lunge/attack Ruel" from "attack/guard".
         return (

@@ -8,7 +8,7 @@ from pbp.common.words import fold, one_line, quoted
 from pbp.rules.dice.notation import Expression
 from pbp.rules.setup.model import MOST_TEXT
 
-PROSE, CODE = "prose", "code"
+PROSE, CODE, ASIDE = "prose", "code", "aside"
 
 _COURTESY = re.compile(
     r"\b(?:please|pls|thanks|thank you|sorry|oops|my mistake|my bad|now)\b|[\W_]"
@@ -32,6 +32,8 @@ class Segment(Value, frozen=True):
     rolls: tuple[InlineRoll, ...] = ()
     is_writing: bool = False
     """Its text is prose, and not names, dice or code."""
+    to: str = ""
+    """Whom an aside names, as typed."""
 
     @property
     def declares(self) -> bool:

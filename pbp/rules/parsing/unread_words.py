@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import fold
+from pbp.rules.parsing.asides import is_tagged
 from pbp.rules.parsing.masking import INDENT
-from pbp.rules.parsing.segment import PROSE, Segment, cut_off, refuse_extra_words
+from pbp.rules.parsing.segment import ASIDE, PROSE, Segment, cut_off, refuse_extra_words
 from pbp.rules.verbs.catalogue import VERBS
 
 # A call for safety is never refused, and /undo may be given a post's number.
@@ -33,3 +34,9 @@ def refuse_unread_words(segments: list[Segment]) -> None:
         is_after_a_roll = segment.verb in ("roll", "blind") and following.verb == PROSE
         if is_after_a_roll and _MODIFIERS.fullmatch(fold(following.first_live_line)):
             raise cut_off(following.first_live_line, segment.verb)
+        leads_on = segment.verb == ASIDE and segment.text.endswith((":", ","))
+        if leads_on and following.verb == PROSE and not is_tagged(segment.source):
+            raise Refusal(
+                "A blank line ends an /aside, so everyone would read what follows this one. For "
+                "several paragraphs, write [private=NAME] before them and [/private] after."
+            )

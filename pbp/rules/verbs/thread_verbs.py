@@ -182,6 +182,10 @@ def _whisper(posting: Posting, segment: Segment) -> None:
     posting.whispered_to = sorted({*(posting.whispered_to or ()), *hearers})
 
 
+def _aside(posting: Posting, segment: Segment) -> None:
+    posting.asides[posting.place] = tuple(_people_named(posting, segment.to))
+
+
 def _ask(posting: Posting, segment: Segment) -> None:
     asked = [each for each in _people_named(posting, segment.line) if each != posting.poster.id]
     if not asked:
@@ -249,6 +253,12 @@ def _has_dice(command: Command, is_name: IsName) -> bool:
     return bool(HAS_A_DIE.search(command.rest[:10]))
 
 
+def _sounds_like_aside(command: Command, is_name: IsName) -> bool:
+    if command.word.lower() == "a":  # A phone makes two words of it.
+        return command.next_word.lower() == "side"
+    return bool(re.match(r"a+[sc]+[iy]+d", command.word.lower())) and is_name(command.next_word)
+
+
 def _sounds_like_whisper(command: Command, is_name: IsName) -> bool:
     return bool(re.match(r"wh?[ie]?s+h?p", command.word.lower())) and is_name(command.next_word)
 
@@ -301,6 +311,14 @@ THREAD_VERBS = {
         is_offered=lambda writer: not writer.scene.fight or writer.scene.fight.status != "setup",
         secrecy=Secrecy(is_meant_by=_sounds_like_whisper),
         make=_whisper,
+    ),
+    "aside": ThreadVerb(
+        meaning="show these words only to them and the GMs",
+        heading="Talk",
+        inputs=(picks.people_input("For whom", suffix=":"), asked_as("What only they read")),
+        is_offered=lambda writer: bool(picks.other_people(writer)),
+        secrecy=Secrecy(is_meant_by=_sounds_like_aside),
+        make=_aside,
     ),
     "check": ThreadVerb(
         title="Try a skill",
