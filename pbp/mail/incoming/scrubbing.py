@@ -35,12 +35,10 @@ def without_quoted_secrets(text: str, at: Visit, sent: str) -> tuple[str, str]:
     that were removed with a quote of our mail, but may be the writer's.
     """
     ours, lines = words_of(sent), text.split("\n")
-    if ASIDE_LABEL in sent or any(map(_is_quoted, lines)):
-        lines = _without_asides(lines, at)
-        text = "\n".join(lines)
-    if not any(_is_quoted(line) or _appears_in(line, ours) for line in lines):
+    may_be_copied = any(_is_quoted(line) or _appears_in(line, ours) for line in lines)
+    if not may_be_copied and ASIDE_LABEL not in sent:
         return text.strip(), ""
-    public = _public_words(at)
+    public = words_of(_recent_text(Visit(Seat(at.seat.game, at.seat.members, None), at.thread)))
     beats = [beat for script in at.scene.scripts for beat in script.beats if at.seat.is_gm]
     known = ours + words_of("\n".join([_recent_text(at), *beats]))
     # Text that we returned to its writer may be sent again.
@@ -55,18 +53,18 @@ def without_quoted_secrets(text: str, at: Visit, sent: str) -> tuple[str, str]:
             maybe_theirs += [line.lstrip(">| \t") for line in block if words_of(line) not in known]
         else:
             kept += block
+    kept = _without_asides(kept, at, public)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip(), "\n".join(maybe_theirs)
 
 
-def _without_asides(lines: list[str], at: Visit) -> list[str]:
+def _without_asides(lines: list[str], at: Visit, public: str) -> list[str]:
     """Drops even one word of an aside, if it is quoted or was wrapped off the end of a line."""
     seen = (part for post in recent_posts(at) for part in post.parts if part.is_secret_aside)
-    if not (asides := "\n".join(map(aside_in_words, seen))):
-        return lines
-    words, public, line_ends = words_of(asides), _public_words(at), f"{asides}\n"
+    asides = "".join(f"{aside_in_words(part)}\n" for part in seen)
+    words = words_of(asides)
 
     def is_of_an_aside(line: str) -> bool:
-        is_copied = _is_quoted(line) or f" {line.strip()}\n" in line_ends
+        is_copied = _is_quoted(line) or f" {line.strip()}\n" in asides
         return is_copied and _appears_in(line, words, 1) and not _appears_in(line, public, 1)
 
     return [line for line in lines if not is_of_an_aside(line)]
@@ -109,10 +107,6 @@ def _is_quoted(line: str) -> bool:
 
 def recent_posts(at: Visit) -> list[visibility.Shown]:
     return visibility.shown_between(at, at.thread.version - RECENT_POSTS, at.thread.version)
-
-
-def _public_words(at: Visit) -> str:
-    return words_of(_recent_text(Visit(Seat(at.seat.game, at.seat.members, None), at.thread)))
 
 
 def _recent_text(at: Visit) -> str:

@@ -9,7 +9,7 @@ from pbp.common.words import fold, shortened, typo_of
 from pbp.rules.dice.notation import HAS_A_DIE
 
 WHISPER = "/whisper NAME, on a line of its own in a post of its own"
-ASIDE = f"[private=NAME]the words[/private], or {WHISPER}"
+ASIDE = f"{WHISPER}, or [private=NAME]the words[/private]"
 BLIND = "/blind DICE, on a line of its own"
 SPOILER = "||a spoiler||, or /whisper NAME on a line of its own"
 SAFETY = "/safety, on a line of its own"
