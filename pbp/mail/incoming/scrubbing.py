@@ -74,6 +74,8 @@ def _without_pasted(lines: list[str], ours: str, public: str) -> list[str]:
     """Drops lines of our mail that have lost their quote marks, unless they are part of a move."""
     kept, is_in_move, was_ours = [], False, False
     for line in lines:
+        if was_ours and line.strip() == "|":  # A blank line inside a post of ours.
+            continue
         is_in_move = bool(line.strip()) and (is_in_move or bool(verb_of(line)))
         least = 1 if was_ours or line.lstrip().startswith("|") else ENOUGH_WORDS
         was_ours = (

@@ -63,6 +63,20 @@ def test_mail_read_says_what_would_be_made_of_a_message(site, tmp_path):
         )
 
 
+def test_an_aside_goes_out_by_smtp_and_is_answered_with_one_by_lmtp(site, settings):
+    gm, mira, ruel = site.fight(DUEL)
+    mira.mail()
+    gm.post("Rain. [private=Mira]His left knee is bad.[/private]")
+    reply = reply_to(mira.mail()[0], "I circle.\n\n/Aside GM: I go for\nthe knee.")
+    with (
+        running("mail", "lmtp", "--port", 0, **settings) as listener,
+        lmtp_client(listener) as client,
+    ):
+        client.send_message(reply)
+    assert "the knee" in gm.posts()[2]["text"]
+    assert [post["text"] for post in ruel.posts()[1:]] == ["Rain.", "I circle."]
+
+
 def test_lmtp_takes_the_key_from_the_envelope_and_refuses_what_is_too_large(site, settings):
     _, mira, _ = site.fight(DUEL)
     (notice,) = mira.mail()
