@@ -18,7 +18,7 @@ from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import pick
-from pbp.games.seats import Forbidden, NotFound, Seat, is_admitted
+from pbp.games.seats import Forbidden, NotFound, Seat, Visit, is_admitted
 from pbp.images import image_access
 from pbp.notify import outbox
 from pbp.rules.setup.model import MOST_TEXT, Fighter
@@ -56,12 +56,21 @@ def known_to(seat: Seat) -> list[Fighter]:
     return [sheet for sheet in sheets if seat.is_gm or not sheet.npc]
 
 
+def played_in(at: Visit) -> list[Fighter]:
+    """Whom this person writes as here: their fighters, or with none their characters."""
+    fight, me = at.scene.current_fight, at.seat.person
+    fighters = list(filter(me.runs, fight.fighters if fight else ()))
+    if fighters or (fight and me.is_gm) or not at.seat.may_post:
+        return fighters
+    return list(filter(me.runs, known_to(at.seat)))
+
+
 def profiles(seat: Seat) -> list[Profile]:
     fights: dict[int, list[Appearance]] = {}
     appearances = Appearance.select(Appearance, Thread.id, Thread.title, Thread.only_for)
     appearances = appearances.join(Thread)
     for fight in appearances.where(Thread.game == seat.game.id, ~Thread.deleted).order_by(
-        Thread.id.desc()
+        Thread.id.desc(), Appearance.fight.desc()
     ):
         if is_admitted(seat.member, fight.thread):
             fights.setdefault(fight.character_id, []).append(fight)

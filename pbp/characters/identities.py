@@ -44,6 +44,12 @@ def add(game_id: int, fighter: Fighter) -> Character:
     return row
 
 
+def forget(character: int) -> None:
+    """An empty row stays so that the id is never reused, since old fights and posts hold it."""
+    emptied = Character.update(name="", sheet="", notes="", portrait=None, deleted=True)
+    emptied.where(Character.id == character).execute()
+
+
 def store_sheet(row: Character, fighter: Fighter) -> None:
     """Store a sheet, without what belongs to one fight. Fights in set-up take its new name."""
     if fighter.name != row.name:

@@ -1,6 +1,7 @@
 """What fights do to a game's characters: enrolling them, and keeping their player and record."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -9,28 +10,35 @@ from pbp.characters.sheets import read_sheet, revealed_in
 from pbp.common.value import as_json
 from pbp.rules.fight.absence import owner_of
 from pbp.rules.fight.ending import is_dead
+from pbp.rules.fight.succession import Succession, note_newcomers
 from pbp.rules.posting import Posting
+from pbp.rules.setup.extras import kind_of
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Scene
-from pbp.store.tables.characters import Character
+from pbp.store.tables.characters import Character, characters_of
 from pbp.store.tables.games import Game
+from pbp.store.tables.sheet_changes import SheetChange
 from pbp.store.tables.threads import Appearance, Thread
 
 
 def enrol(thread: Thread, before: Scene, posting: Posting) -> None:
-    """Make each fighter who has just entered a fight one of the game's characters."""
-    if not before.fight or posting.fight.status == "setup":
+    """Make each fighter who has just entered a fight one of the game's characters, bar extras."""
+    fight, was = posting.scene.fight, before.fight
+    if not fight or fight.status == "setup" or (was and was.began > fight.began):
         return
-    were_in = before.fight.fighters if before.fight.status != "setup" else ()
+    were_in = was.fighters if was and was.began == fight.began and was.status != "setup" else ()
     known = {each.name: each.character for each in were_in}
-    if all(each.character and each.name in known for each in posting.fight.fighters):
+    if all((each.character or kind_of(each)) and each.name in known for each in fight.fighters):
         return
-    fighters, seated = list(posting.fight.fighters), {each.id for each in posting.cast.people}
+    fighters, seated = list(fight.fighters), {each.id for each in posting.cast.people}
+    existing = {row.id for row in characters_of(thread.game_id)}
     for place, fighter in enumerate(fighters):
         # An undo can bring back a state from before the fighter had an id.
         character = known.get(fighter.name) or _enrol_one(thread.game_id, fighter, fighters, seated)
         fighters[place] = replace(fighter, character=character)
     posting.set_setup(fighter=tuple(fighters))
+    made = (each.character for each in fighters if each.character not in existing)
+    note_newcomers(posting, tuple(filter(None, made)))
     if not thread.is_private:
         introduce(thread.game_id, (each for each in fighters if not known.get(each.name)))
 
@@ -42,9 +50,19 @@ def introduce(game_id: int, fighters: Iterable[Fighter]) -> None:
         game.change(revealed=as_json(met | revealed_in(game.revealed)))
 
 
-def _enrol_one(game_id: int, fighter: Fighter, fighters: list[Fighter], seated: set[int]) -> int:
+def introduce_all_who_fought(thread: Thread) -> None:
+    fought = Appearance.select(Appearance.character).where(Appearance.thread == thread.id)
+    rows = Character.select().where(Character.id.in_(fought))
+    introduce(thread.game_id, (read_sheet(row.sheet) for row in rows))
+
+
+def _enrol_one(
+    game_id: int, fighter: Fighter, fighters: list[Fighter], seated: set[int]
+) -> int | None:
     """Returns the character's id. A sheet that someone has filled in is never overwritten."""
     row = identities.character_for(game_id, fighter, fighters)
+    if not row and kind_of(fighter):
+        return None
     if not row:
         row = identities.add(game_id, fighter)
     elif (sheet := read_sheet(row.sheet)).is_blank and sheet.player == fighter.player:
@@ -54,14 +72,41 @@ def _enrol_one(game_id: int, fighter: Fighter, fighters: list[Fighter], seated: 
     return row.id
 
 
-def update_from_fight(thread: Thread, before: Scene, after: Scene) -> None:
-    if not before.fight or not after.fight:
+def update_from_fights(thread: Thread, before: Scene, posting: Posting) -> None:
+    succession = posting.notes(Succession)
+    replaced = [succession.replaced] if succession.started else []
+    for was, now in pairwise([before.fight, *replaced, posting.scene.fight]):
+        _update_from_fight(thread, was, now)
+    for start in succession.undone:
+        _forget_unused(start.newcomers)
+
+
+def _update_from_fight(thread: Thread, before: Fight | None, after: Fight | None) -> None:
+    if before and after and before.began == after.began:
+        _update_owners(before, after)
+        if _record(before) == _record(after):
+            return
+    elif not (before or after):
         return
-    _update_owners(before.fight, after.fight)
-    if _record(before.fight) != (record := _record(after.fight)):
-        Appearance.delete().where(Appearance.thread == thread.id).execute()
-        for character, (result, xp) in record.items():
-            Appearance.add(thread=thread.id, character=character, result=result, xp=xp)
+    began = after.began if after else 0  # Any later fight has been taken back.
+    Appearance.delete().where(Appearance.thread == thread.id, Appearance.fight >= began).execute()
+    for character, (result, xp) in _record(after).items() if after else ():
+        Appearance.add(
+            thread=thread.id,
+            fight=began,
+            own_title=after.setup.title if after and began else "",
+            character=character,
+            result=result,
+            xp=xp,
+        )
+
+
+def _forget_unused(newcomers: tuple[int, ...]) -> None:
+    """So that a mistyped name leaves nobody in the cast once its fight is taken back."""
+    for row in filter(None, map(Character.find, newcomers)):
+        uses = (each.select().where(each.character == row.id) for each in (Appearance, SheetChange))
+        if not (row.portrait or any(each.exists() for each in uses)):
+            identities.forget(row.id)
 
 
 def _update_owners(before: Fight, after: Fight) -> None:

@@ -121,7 +121,7 @@ def _is_gm(account_id: int) -> Expression:
 
 
 def _waiting_thread(at: Visit) -> WaitingThread:
-    members, fight = {member.id: member for member in at.seat.members}, at.scene.fight
+    members, fight = {member.id: member for member in at.seat.members}, at.scene.current_fight
     waits = [(wait, members[wait.member_id]) for wait in waits_in(at.thread.id)]
     awaited = [
         Awaited(wait, member, hours_of(member), bool(_skippable_names(at, member)))

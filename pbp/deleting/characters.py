@@ -46,8 +46,6 @@ def restore_character(seat: Seat, deletion: Deletion) -> None:
 
 
 def erase_character(deletion: Deletion) -> None:
-    """An empty row stays so that the id is never reused, since old fights and posts hold it."""
     for table in (SheetChange, Appearance):
         table.delete().where(table.character == deletion.target).execute()
-    emptied = Character.update(name="", sheet="", notes="", portrait=None)
-    emptied.where(Character.id == deletion.target).execute()
+    identities.forget(deletion.target)

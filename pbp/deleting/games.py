@@ -57,6 +57,8 @@ def restore_thread(seat: Seat, deletion: Deletion) -> None:
 
 def erase_thread(deletion: Deletion) -> None:
     ids.erase(Thread, deletion.target)
+    put_away = (Thread.game == deletion.game_id) & (Thread.begun_in == deletion.target)
+    Thread.delete().where(put_away).execute()
 
 
 def delete_game(stale: Seat, typed_title: str | None = None) -> None:
@@ -79,7 +81,7 @@ def restore_game(seat: Seat, deletion: Deletion) -> None:
     deleted_earlier = Deletion.select(Deletion.target).where(
         Deletion.game == seat.game.id, Deletion.kind == "thread", ~Deletion.is_restored
     )
-    threads = Thread.even_deleted().where(Thread.game == seat.game.id)
+    threads = Thread.even_deleted().where(Thread.game == seat.game.id, Thread.begun_in.is_null())
     _unhide(seat, deletion, list(threads.where(Thread.id.not_in(deleted_earlier))))
     had_left = _read_roster(deletion.kept).left
     for member in seat.members:  # Nobody can leave a deleted game, but they can delete an account.

@@ -62,7 +62,8 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
         archive.writestr("pbp.css", static_files()["pbp.css"])
         add_page("index.html", "index")
         for at in _visits(seat, threads):
-            standing = recap(at.scene.fight) if at.scene.fight else []
+            fight = at.scene.fight if at.thread.status != "story" else None
+            standing = recap(fight) if fight else []
             posts = _posts(at, counting)
             add_page(
                 f"thread-{at.thread.id}.html",

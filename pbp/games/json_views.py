@@ -111,7 +111,7 @@ def characters_of(seat: Seat) -> list[Character]:
             each.sheet.notes,
             each.xp,
             [
-                Appearance(fight.thread.id, fight.thread.title, fight.result, fight.xp)
+                Appearance(fight.thread.id, fight.title, fight.result, fight.xp)
                 for fight in each.fights
             ],
         )

@@ -32,7 +32,7 @@ def tell_of_post(
 
 
 def _tell_of_changes(thread: Thread, before: Scene, posting: Posting, others: list[Member]) -> None:
-    if thread.status == "over" and before.fight and before.fight.status != "over":
+    if thread.status == "over" and (before.current_fight or "begin" in posting.moves):
         outbox.tell(others, "over", thread)
     if posting.scene.pause and posting.scene.pause != before.pause:
         outbox.tell([each for each in others if each.role == GM], "paused", thread)

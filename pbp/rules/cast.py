@@ -6,7 +6,7 @@ from datetime import date
 from pbp.common.refusal import Refusal
 from pbp.common.value import Value
 from pbp.common.words import listing
-from pbp.rules.setup.model import Fighter
+from pbp.rules.setup.model import Fighter, Setup
 
 
 class Person(Value, frozen=True):
@@ -29,6 +29,13 @@ class Outsider(Refusal):
     """A post names someone who cannot see its thread."""
 
 
+class Prepared(Value, frozen=True):
+    """A fight that a GM has set up in a thread of its own, and not yet begun."""
+
+    thread: int
+    setup: Setup
+
+
 class Cast(Value, frozen=True):
     """What the rules may know of the game round a thread."""
 
@@ -38,6 +45,10 @@ class Cast(Value, frozen=True):
     characters: Callable[[], Sequence[Fighter]] = tuple
     """Asked for only when needed, since most posts in a fight need none of the game's sheets."""
     skills: tuple[str, ...] = ()
+    is_met: Callable[[Fighter], bool] = lambda fighter: not fighter.npc
+    """Whether the players know of this character."""
+    prepared: Callable[[], Sequence[Prepared]] = tuple
+    is_in_character: bool = True
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
 

@@ -8,7 +8,7 @@ from pbp.rules.cast import CLOCK
 from pbp.rules.dice.notation import MOST_DICE
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.seeds import Dice
-from pbp.rules.fight import vacancies
+from pbp.rules.fight import starts, vacancies
 from pbp.rules.fight.absence import note_presence
 from pbp.rules.fight.ending import finish, last_side_standing
 from pbp.rules.fight.skipping import pause_for_deadlines
@@ -20,11 +20,18 @@ from pbp.rules.parsing.segment import Segment
 from pbp.rules.parsing.unread_words import refuse_unread_words
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
-from pbp.rules.state import Scene, Situation, Step
+from pbp.rules.state import Fight, Scene, Situation, Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs import thread_verbs
 from pbp.rules.verbs.asides import hide_asides
-from pbp.rules.verbs.catalogue import MOVES, THREAD_VERBS, VERBS, move_in, why_not_in_play
+from pbp.rules.verbs.catalogue import (
+    MOVES,
+    THREAD_VERBS,
+    VERBS,
+    is_a_move,
+    move_in,
+    why_not_in_play,
+)
 from pbp.rules.verbs.kinds import FighterMove, PersonMove
 from pbp.rules.verbs.legal_moves import advice, made_as_the_gm, why_not
 from pbp.rules.wheel import turning
@@ -58,7 +65,10 @@ def check(
         if speaker:
             thread_verbs.speak_as(posting, speaker)
         for posting.place, segment in enumerate(segments):
+            latest = posting.scene.fight
             _declare(posting, segment)
+            if _has_started_another(posting, latest):
+                _check_for_the_new_fight(posting, segments)
         if posting.asides:
             hide_asides(posting, segments)
         if posting.cast.outsiders and posting.poster != CLOCK:
@@ -99,9 +109,22 @@ def settle(posting: Posting, dice: Dice) -> None:
     vacancies.review(posting)
 
 
+def _has_started_another(posting: Posting, latest: Fight | None) -> bool:
+    fight = posting.scene.fight
+    return bool(fight and fight.began > (latest.began if latest else 0))
+
+
+def _check_for_the_new_fight(posting: Posting, segments: list[Segment]) -> None:
+    """The rest of the post was read before it was known which moves it could hold."""
+    refuse_leaks(segments, posting.fight, posting.cast)
+    play_of(posting.fight).check_post(posting.fight, segments)
+    if posting.speaker:  # They may now be a fighter, with a side.
+        thread_verbs.speak_as(posting, posting.speaker.name)
+
+
 def _is_move(scene: Scene, segment: Segment) -> bool:
     if segment.verb == "check":
-        return scene.fight is not None
+        return scene.current_fight is not None
     return segment.verb in MOVES or (segment.declares and VERBS[segment.verb].gm_only)
 
 
@@ -154,9 +177,16 @@ def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None)
         return
     fight = scene.fight
     what_changed = _WHAT_CHANGED | ({"contest": play_of(fight).moved_on} if fight else {})
-    for verb in (each.verb for each in segments if each.verb in MOVES):
-        if not fight and verb != "undo":
+    for verb in (each.verb for each in segments):
+        if verb in starts.THREAD_VERBS and not scene.current_fight:
+            return  # Any further move is for the fight that this post starts.
+        if not (verb == "undo" or (fight and is_a_move(fight, verb))):
             continue
+        if fight and fight.began > seen:
+            raise Stale(
+                f"While you were writing, a new fight began (#{fight.began}), so your move was "
+                "not played. Read what is new, then post again."
+            )
         move = move_in(fight, verb) if fight else MOVES[verb]
         stale_with = () if why_not_in_play(fight, verb) else move.stale_with
         for situation in ("undo", *stale_with):
@@ -169,7 +199,7 @@ def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None)
 
 def _declare(posting: Posting, segment: Segment) -> None:
     verb = segment.verb
-    if verb in THREAD_VERBS and not (verb in MOVES and posting.scene.fight):
+    if verb in THREAD_VERBS and not _is_made_as_a_move(posting, verb):
         if VERBS[verb].gm_only and not posting.poster.is_gm:
             raise Refusal(f"Only a GM may /{verb}.")
         THREAD_VERBS[verb].make(posting, segment)
@@ -182,6 +212,17 @@ def _declare(posting: Posting, segment: Segment) -> None:
         is_own_voice = verb == "ooc" or isinstance(MOVES.get(verb), PersonMove)
         if not is_own_voice:
             posting.actors.setdefault(posting.place, speaker.name)
+
+
+def _is_made_as_a_move(posting: Posting, verb: str) -> bool:
+    """Someone who is not in the fight tries a skill as they would in a story."""
+    fight = posting.scene.fight
+    if not (fight and is_a_move(fight, verb)):
+        return False
+    if not isinstance(MOVES[verb], FighterMove) or fight.status == "setup":
+        return True
+    writer = posting.speaker or thread_verbs.only_character(posting)
+    return not writer or writer.name in fight.names
 
 
 def _move(posting: Posting, segment: Segment) -> None:
@@ -207,9 +248,9 @@ def _mover(posting: Posting, verb: str, move: FighterMove) -> Fighter | None:
     """The fighter who makes this move: the one named, or the only one that it can be."""
     fight, poster = posting.fight, posting.poster
     if speaker := posting.speaker:
-        if speaker.name not in fight.names:
+        if not (fighter := fight.copy_of(speaker)):
             raise Refusal(f"{speaker.name} is not in this fight.")
-        return fight.fighter(speaker.name)
+        return fighter
     own = [fighter for fighter in fight.fighters if poster.runs(fighter)]
     able = [fighter for fighter in own if not why_not(posting.scene, verb, poster, fighter)]
     if len(able) <= 1:

@@ -49,6 +49,15 @@ class Result(Value, frozen=True):
     winner: str | None = None
 
 
+class Trace(Value, frozen=True):
+    """As much of a fight as is needed to show its posts once another has taken its place."""
+
+    began: int = 0
+    tags: tuple[str, ...] = ()
+    players: tuple[tuple[str, int | None, bool], ...] = ()
+    """A side, who played on it, and whether that was as an NPC."""
+
+
 class Fight(Value, frozen=True):
     setup: Setup
     status: Literal["setup", "running", "over"] = "setup"
@@ -69,6 +78,12 @@ class Fight(Value, frozen=True):
     benched: tuple[str, ...] = ()
     """Those in `out` who left unharmed."""
     xp: dict[str, int] = {}
+    began: int = 0
+    """The post that started it in its scene, which tells it from the thread's other fights.
+
+    It is 0 for a fight that was set up as a thread of its own.
+    """
+    earlier: tuple[Trace, ...] = ()
 
     @property
     def fighters(self) -> tuple[Fighter, ...]:
@@ -92,6 +107,12 @@ class Fight(Value, frozen=True):
 
     def fighter(self, name: str) -> Fighter:
         return next(fighter for fighter in self.fighters if fighter.name == name)
+
+    def copy_of(self, character: Fighter) -> Fighter | None:
+        """They may have been renamed since they entered it."""
+        same = (f for f in self.fighters if f.character and f.character == character.character)
+        namesakes = (each for each in self.fighters if each.name == character.name)
+        return next(same, None) or next(namesakes, None)
 
     def still_in(self, side: str | None = None) -> list[Fighter]:
         return [
@@ -118,6 +139,7 @@ class Scene(Value, frozen=True):
     """A thread's state. An undo puts `fight` back, and the rest only through a `Change`."""
 
     fight: Fight | None = None
+    """Its latest, which may be over."""
     scripts: tuple[Script, ...] = ()
     """The GM's hidden beats, a script for each Wheel in turn."""
     pause: Pause | None = None
@@ -135,6 +157,15 @@ class Scene(Value, frozen=True):
     """Likewise, the post at which each person last spoke up after a deadline had skipped them."""
     vacant: tuple[str, ...] = ()
     """PCs who are still in the fight, though their players can no longer post."""
+
+    @property
+    def current_fight(self) -> Fight | None:
+        """None between fights, when the scene is a story."""
+        return self.fight if self.fight and self.fight.status != "over" else None
+
+    def fight_since(self, post: int) -> Fight | None:
+        """Its fight, unless that was already over at this post."""
+        return self.fight if self.changed.get("fight", 0) > post else self.current_fight
 
 
 class Change:

@@ -8,11 +8,12 @@ from typing import Any
 import msgspec
 
 from pbp.rules.events import Checked, Event, Narrated, Rolled, Told
+from pbp.rules.fight.succession import Started
 from pbp.rules.setup.model import Rules
 from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
 
-_CHANGES: tuple[type[Change], ...] = ()
+_CHANGES: tuple[type[Change], ...] = (Started,)
 
 
 def _as_own_kind(kind: type, stored: dict[str, Any]) -> Any:

@@ -28,8 +28,8 @@ def change_members(stale: Visit, ids: Collection[int] | None) -> None:
         before = at.readers
         at.thread.change(only_for=stored_members(checked_members(at.seat, ids)))
         _refuse_shutting_out_fighters(at, [each for each in before if each not in at.readers])
-        if ids is None and at.scene.fight and at.scene.fight.status != "setup":
-            records.introduce(at.thread.game_id, at.scene.fight.fighters)
+        if ids is None and at.scene.fight:
+            records.introduce_all_who_fought(at.thread)
         departures.sync_with_players(at.thread)
         if ids is not None:
             tell_admitted(at, (each for each in at.readers if each not in before))

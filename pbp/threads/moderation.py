@@ -17,7 +17,7 @@ def require_may_change(at: Visit) -> None:
     if at.seat.is_gm:
         return
     starters = [post.author_id for post in posts_between(at.thread.id, 1, 1)]
-    if at.scene.fight or not at.may_post or at.seat.person.id not in starters:
+    if at.scene.current_fight or not at.may_post or at.seat.person.id not in starters:
         raise Forbidden("Only a GM, or whoever started a thread, can change it.")
 
 

@@ -49,7 +49,9 @@ def preview(
         chance = system.display.chance(posting)
     if posting.dice_needed:
         notes.append(f"It rolls {counted(posting.dice_needed, 'die', 'dice')}.")
-    telling = tell_parts(parts_of(parsed, posting), posting.byline, posting.scene.fight)
+    telling = tell_parts(
+        parts_of(parsed, posting), posting.byline, posting.scene.fight, posting.number
+    )
     world = f'<div class="world">{telling.world}</div>' if telling.world else ""
     return Preview(f"{telling.own}{world}", notes, parsed.hints, chance=chance)
 

@@ -6,11 +6,12 @@ from functools import cache
 
 from pbp import limits
 from pbp.characters import characters, records
+from pbp.characters.sheets import knows_of
 from pbp.common import clock
 from pbp.common.value import as_json
 from pbp.common.words import listing
 from pbp.deadlines.waits import hours_of, update_clock_after_change, update_waits
-from pbp.games.seats import Forbidden, Visit, is_admitted, visit, zone_of
+from pbp.games.seats import ONLOOKER, Forbidden, Visit, is_admitted, visit, zone_of
 from pbp.images import image_access
 from pbp.notify.mentions import tell_mentioned
 from pbp.notify.new_posts import tell_of_post
@@ -18,6 +19,7 @@ from pbp.rules import engine
 from pbp.rules.cast import CLOCK, Cast
 from pbp.rules.dice.seeds import SeededDice
 from pbp.rules.fight.ending import result_in_words
+from pbp.rules.fight.succession import Succession
 from pbp.rules.fight.turns import waiting_on
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
@@ -29,6 +31,7 @@ from pbp.store.tables.bookmarks import bookmark_for, note_posted
 from pbp.store.tables.games import Member, person_of
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.threads import Post, Thread, thread_lock
+from pbp.threads import prepared
 from pbp.threads.history import History
 from pbp.threads.roll_log import log_draw, new_seed
 from pbp.writing.parts import ParsedPost, parts_of, render_segments
@@ -123,6 +126,9 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
         today=clock.local(clock.now(), zone).date(),
         characters=cache(lambda: characters.known_to(seat)),
         skills=tuple(seat.game.skills.splitlines()),
+        is_met=lambda fighter: knows_of(ONLOOKER, fighter, seat.game.revealed),
+        prepared=cache(lambda: prepared.prepared_for(seat)),
+        is_in_character=at.thread.status != "ooc",
     )
 
 
@@ -138,7 +144,8 @@ def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     _update_bookmarks(at, posting)
     _update_absence(at.seat.member, posting, now)
     if posting.scene != before:
-        records.update_from_fight(thread, before, posting.scene)
+        records.update_from_fights(thread, before, posting)
+        prepared.follow(thread, posting.notes(Succession))
         update_waits(thread, posting.scene, at.seat.members, now)
     tell_of_post(at.seat.game, thread, before, posting, at.seat.members)
     tell_mentioned(thread, parsed.segments, posting, at.seat.present)
@@ -167,11 +174,12 @@ def _store_post(
 
 
 def _update_thread(thread: Thread, before: Scene, posting: Posting, post: Post) -> None:
-    scene = posting.scene
-    status = scene.fight.status if scene.fight else thread.status
+    scene, status = posting.scene, _status_after(thread, before, posting)
     changes: dict[str, object] = {"version": post.number, "status": status}
     if scene != before:
         changes |= {"scene": as_json(scene), "headline": headline_of(scene)}
+    if status == "story":
+        changes |= {"headline": ""}
     if post.draw:
         changes |= {"draws": post.draw, "seed": new_seed()}
     # A whisper leaves these alone, since they would show everyone when it was made.
@@ -180,6 +188,21 @@ def _update_thread(thread: Thread, before: Scene, posting: Posting, post: Post) 
     if status == "running":  # An undo can restart a fight that had ended.
         changes |= {"is_locked": False, "is_archived": False}
     thread.change(**changes)
+
+
+def _status_after(thread: Thread, before: Scene, posting: Posting) -> str:
+    """A finished fight heads its thread until a post for everyone goes on with the story."""
+    fight = posting.scene.fight
+    if not fight:
+        return "story" if before.fight else thread.status
+    if fight.status != "over":
+        return fight.status
+    if fight.began < (before.fight.began if before.fight else 0):  # Its successor was undone.
+        return "story"
+    if before.current_fight or fight.began == posting.number:
+        return "over"
+    goes_on = posting.whispered_to is None and posting.poster != CLOCK and not posting.moves
+    return "story" if goes_on else thread.status
 
 
 def _update_bookmarks(at: Visit, posting: Posting) -> None:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from pbp.rules.events import Event
+from pbp.rules.fight.succession import tags_at
 from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.state import Fight
 from pbp.rules.stored import read_event
-from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
 from pbp.writing.parts import EVENT, Part, aside_in_words, macros_for
@@ -52,7 +52,7 @@ class Telling(NamedTuple):
 
 
 def tell(post: Shown, fight: Fight | None) -> Telling:
-    telling = tell_parts(post.parts, post.byline, fight)
+    telling = tell_parts(post.parts, post.byline, fight, post.number)
     if not post.is_veiled:
         return telling
     return _joined(
@@ -65,11 +65,10 @@ def tell(post: Shown, fight: Fight | None) -> Telling:
     )
 
 
-def tell_parts(parts: list[Part], byline: str, fight: Fight | None) -> Telling:
+def tell_parts(parts: list[Part], byline: str, fight: Fight | None, number: int) -> Telling:
     if all(part.is_prose for part in parts):  # Most posts, and too cheap to be worth keeping.
         return _joined([Piece(part.html, part.text, part.html) for part in parts])
-    system = system_of(fight.setup) if fight else None
-    return _told(tuple(parts), byline, system.display.tags(fight) if fight and system else ())
+    return _told(tuple(parts), byline, tags_at(fight, number))
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from pbp.games.seats import Seat, Visit
+from pbp.rules.fight.succession import sides_at
 from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.posting import Secret
 from pbp.rules.state import Action
@@ -86,7 +87,7 @@ def shown(visit: Visit, post: Post) -> Shown:
     parts = [
         part
         for part in read_parts(post.parts)
-        if not part.secret or sees_secret(visit, part.secret, is_own)
+        if not part.secret or sees_secret(visit, part.secret, is_own, post)
     ]
     hearers = None if post.audience is None else _hearers_known(post, parts)
     return Shown(
@@ -144,15 +145,17 @@ def _aside_hearers(parts: list[Part]) -> list[tuple[int, ...]]:
     return [part.secret.hearers for part in parts if part.secret and part.kind == ASIDE]
 
 
-def sees_secret(visit: Visit, secret: Secret, is_own: bool) -> bool:
+def sees_secret(visit: Visit, secret: Secret, is_own: bool, post: Post | None = None) -> bool:
+    """With no post, it is a secret in the fight as it stands."""
     person, fight = visit.seat.person, visit.scene.fight
     if secret.kind == "blind":
         return person.is_gm
     if secret.kind in ("blind_line", ASIDE):
         return person.is_gm or is_own or person.id in secret.hearers
-    if is_own or not secret.side or not fight:
+    # A post that was taken back may be from a fight that is gone, with other sides of these names.
+    if is_own or not secret.side or not fight or (post and post.void):
         return is_own
-    sides = {fighter.side for fighter in fight.fighters if person.runs(fighter)}
+    sides = sides_at(fight, post.number if post else fight.began, person)
     return sides <= {secret.side} and (person.is_gm or bool(sides))
 
 

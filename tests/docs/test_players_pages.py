@@ -46,12 +46,14 @@ def examples():
 def test_each_example_is_played(site):
     gm, mira, _, _, ruel = site.fight(DUEL)
     gm.api("/games/1/characters", {"name": "Wren", "npc": True})
+    gm.api("/games/1/fights", {"toml": DUEL.replace("A duel", "The ambush")})
     situations = [
         (DUEL, []),
         (DUEL, [(ruel, "/fact I am faster.")]),
         (DUEL, [(ruel, "/fact I am faster."), (mira, "/gamble I trip him.")]),
         (POOL, [(gm, "/in Wren side Raiders\n/correct status Mira harmed")]),
         (WHEEL, []),
+        (WHEEL, [(gm, "/end")]),
     ]
     # A verb alone is only its name, and may need more to be played.
     left = {each for each in examples() if each.removeprefix("/") not in VERBS}

@@ -17,11 +17,13 @@ from typing import NamedTuple
 
 import pytest
 import tomli_w
+from msgspec import structs
 from support.command import call, line_with, run, running
 from support.playing import CREW, PAIR, Game, gamble_owed
 from support.servers import variables
 from support.site import DUEL, Site, Visitor
 
+from pbp.rules.cast import Prepared
 from pbp.rules.odds.forecast import forecast
 from pbp.rules.odds.warnings import warnings
 from pbp.rules.setup.fight_file import read_fight_file
@@ -96,6 +98,7 @@ REFEREED = '[duel]\nruling = "referee"'
 GRID = "difficulty = 1\n[wheel]\ngrid = {size = [4, 4]}"
 TURN = ("Mira: /pass", "Old Tomás: /pass")
 SPENT = TURN * 4
+OVER = ("GM: /end",)
 CHANCES = {
     "roll": Chance("Mira", "Mira rolled", words="DICE"),
     "blind": Chance("Mira", "Mira rolled blind", words="DICE"),
@@ -139,6 +142,8 @@ CHANCES = {
     "world": Chance("GM", '"turn": 2', "[wheel]", TURN, "TEXT"),
     "wheel": Chance("GM", "A new Wheel of 4", "[wheel]\nwait_for_world = false", SPENT, "N ANCHOR"),
     "begin": Chance("GM", "The fight begins"),
+    "duel": Chance("GM", "A duel begins", after=OVER, words="Mira vs Ruel"),
+    "brawl": Chance("GM", "A pool fight begins", after=OVER, words="Mira vs 3 Thug"),
     "skip": Chance("GM", "No gamble came from Sable", after=(FACT,)),
     "excuse": Chance("GM", "Nobody waits for Mira"),
     "out": Chance("GM", "Sable is out"),
@@ -150,7 +155,12 @@ CHANCES = {
     "ask": Chance("GM", "Over to Mira"),
     "reveal": Chance("GM", "Draw 4 is now open", after=("Mira: /blind d6",) * 4),
 }
+IN_A_SCENE = {
+    "/wheel 6 The skyskiff falls [who: Mira]": Chance("GM", "6 Turns begins", after=OVER),
+    "/begin TITLE": Chance("GM", "The fight begins: Mira", after=OVER),
+}
 SAMPLES = {
+    "TITLE": "A fight",
     "TEXT": "Some words.",
     "TAGS": "+strength",
     "DICE": "2d6",
@@ -195,12 +205,13 @@ def test_the_rules_show_every_verb():
 @pytest.mark.parametrize("span", DECLARATIONS)
 def test_a_declaration_plays_with_and_without_its_optional_parts(span):
     verb = span.split()[0][1:]
-    chance = CHANCES[verb]
+    chance = IN_A_SCENE.get(span) or CHANCES[verb]
     usage = span if " " in span else f"{span} {chance.words}"
     name = "Mira" if verb in ("excuse", "in", "ask") else "Sable"
     for form in {re.sub(r" \[.*?\]", "", usage), re.sub(r"[][]", "", usage)}:
         game = prepared(chance.rules, chance.after)
-        if verb == "begin":
+        game.cast = structs.replace(game.cast, prepared=[Prepared(2, game.fight.setup)].copy)
+        if span == "/begin":
             game.scene = scene_for(game.fight.setup)
         assert chance.shows in play(game, chance.by, filled(form, NAME=name))
         assert game.entries[-1].segments[0].verb == verb

@@ -182,7 +182,7 @@ def test_a_story_thread_has_dice_and_checks_but_no_moves(site):
     gm, mira, _ = site.fight(DUEL.replace('"Mira"', '"Mira"\nskills = {Lore = 3}'))
     gm.get("/games/1/threads/new").submit("title", title="The inn", text="/ask Mira")
     assert "waiting for a reply from you" in mira.get("/").text
-    assert "not one" in mira.write("/gamble I drink", thread=2).problem
+    assert "none in this scene" in mira.write("/gamble I drink", thread=2).problem
     assert "Mira checked Lore: 3d6" in mira.post("/check lore", thread=2)["events"][0]
     assert "waiting for a reply from you" not in mira.get("/").text
 

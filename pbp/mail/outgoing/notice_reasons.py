@@ -156,7 +156,8 @@ def _set_aside(reader: Reader, notice: Notice) -> str | None:
 
 
 def _over(reader: Reader, notice: Notice) -> str | None:
-    return "The fight is over." if reader.at.thread.status == "over" else None
+    fight = reader.at.scene.fight
+    return "The fight is over." if fight and fight.status == "over" else None
 
 
 def _paused(reader: Reader, notice: Notice) -> str | None:

@@ -9,6 +9,7 @@ from pbp.games.seats import NotFound, Visit, visit
 from pbp.mail.outgoing.notice_reasons import Reader
 from pbp.rules.fight.gauges import gauges
 from pbp.rules.fight.recap import help_with, recap, rules_in_brief, sheet_in_words, stakes_in_words
+from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Gauge
 from pbp.rules.verbs.legal_moves import Option, options
 from pbp.store.prebuilt_queries import first
@@ -99,10 +100,10 @@ def section(
     ]
     fitting = _latest_that_fit([post.veiled() for post in posts])
     possible = options(at.scene, at.seat.person) if at.seat.may_post else []
-    owed, fight = [option for option in possible if option.owed], at.scene.fight
+    owed, fight = [option for option in possible if option.owed], at.scene.fight_since(told)
     lists = _lists(at, start, with_sheet, with_advice=with_sheet or not owed)
     # Someone who plays by mail alone must know what they risk before their first move.
-    if fight and fight.status == "running" and (with_sheet or not reader.told):
+    if fight and fight.status == "running" and (with_sheet or reader.told < max(1, fight.began)):
         lists = {"At stake": stakes_in_words(fight)} | lists
     return Section(
         at,
@@ -111,7 +112,7 @@ def section(
         has_earlier=start > told + 1 or len(fitting) < len(posts),
         due_at=reader.wait.due_at if reader.wait else None,
         unnotified_wait=reader.unnotified_wait,
-        standing=list(map(veiled_excerpt, _standing(at, with_waits=with_sheet or not owed))),
+        standing=list(map(veiled_excerpt, _standing(at, fight, with_waits=with_sheet or not owed))),
         gauges=gauges(fight) if fight else [],
         lists={
             heading: list(map(veiled_excerpt, lines)) for heading, lines in lists.items() if lines
@@ -132,21 +133,21 @@ def _latest_that_fit(posts: list[Shown]) -> list[Shown]:
     return posts
 
 
-def _standing(at: Visit, with_waits: bool) -> list[str]:
+def _standing(at: Visit, fight: Fight | None, with_waits: bool) -> list[str]:
     paused = [f"{at.scene.pause.name} has paused play."] if at.scene.pause else []
-    return paused + (recap(at.scene.fight, with_waits) if at.scene.fight else [])
+    return paused + (recap(fight, with_waits) if fight else [])
 
 
 def _lists(at: Visit, start: int, with_sheet: bool, with_advice: bool) -> dict[str, list[str]]:
     """`start` is the mail's first post. What its posts say is not listed again."""
-    fight, me = at.scene.fight, at.seat.person
+    fight = at.scene.current_fight
     unanswered, beat = visibility.wheel_notes_for_gm(at)
     secrets = [note.in_mail for note in visibility.secret_notes(at) if note.writer or with_advice]
     secrets += [f"Your answer is followed by this beat: {beat}"] if beat else []
-    cast = (fight.fighters if fight else characters.known_to(at.seat)) if with_sheet else ()
+    cast = characters.played_in(at) if with_sheet else ()
     rules = rules_in_brief(fight) if with_sheet and fight and fight.status == "running" else []
     return {
-        "Your sheet": [line for each in cast if me.runs(each) for line in sheet_in_words(each)],
+        "Your sheet": [line for each in cast for line in sheet_in_words(each)],
         "Hidden from the others": secrets,
         "Not yet answered by the world": [
             f"{each.by} (#{each.post}): {each.text}"

@@ -57,7 +57,7 @@ CHECK_INPUTS = (
 
 
 def read_skill(posting: Posting, fighter: Fighter, typed: str) -> str:
-    fight = posting.scene.fight
+    fight = posting.scene.current_fight
     listed = (*(fight.setup.skills if fight else ()), *posting.cast.skills)
     known = {fold(skill): skill for skill in (*fighter.skills, *listed)}
     if not unquoted(typed):
@@ -102,7 +102,7 @@ def plan_check(
     against: int | None = None,
     on_success: Callable[[], None] | None = None,
 ) -> None:
-    fight, attempt = posting.scene.fight, (fighter.name, skill)
+    fight, attempt = posting.scene.current_fight, (fighter.name, skill)
     difficulty = fight.setup.difficulty if fight else 4
     if against is not None and against < difficulty:
         raise Refusal(
@@ -123,7 +123,7 @@ def plan_check(
         posting.events.append(checked)
         if checked.success and on_success:
             on_success()
-        if not checked.success and fight:
+        if not checked.success and fight and fighter.name in fight.names:
             posting.set_fight(failed=(*posting.fight.failed, attempt))
 
     posting.rolls.append(roll)

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from pbp.common.words import name_key
 from pbp.rules.fight.standings import side_named
-from pbp.rules.parsing.segment import Segment
+from pbp.rules.parsing.segment import Segment, refuse_extra_words
 from pbp.rules.posting import Posting
+from pbp.rules.setup.extras import kind_of
 from pbp.rules.setup.model import Fighter
 from pbp.rules.setup.validation import validated_with_sheets
 from pbp.rules.state import Fight, Result, Wheel
@@ -17,14 +18,28 @@ from pbp.rules.verbs.kinds import PersonMove
 def begun(fight: Fight) -> Fight:
     rules, tokens = fight.setup.wheel, {each.name: each.at for each in fight.fighters if each.at}
     wheel = Wheel(rules.segments, rules.anchor, tokens=tokens) if rules else None
-    return Fight(fight.setup, "running", contest=play_of(fight).begin(fight), wheel=wheel)
+    contest = play_of(fight).begin(fight)
+    return replace(fight, status="running", contest=contest, wheel=wheel)
 
 
 def _begin(posting: Posting, segment: Segment) -> None:
+    if name_key(segment.line) != name_key(posting.fight.setup.title):
+        refuse_extra_words("begin", segment.line)
+    begin(posting)
+    posting.tell("The fight begins.")
+
+
+def begin(posting: Posting) -> None:
+    """Begins the scene's fight, which is in set-up."""
     by_id = {sheet.character: sheet for sheet in posting.cast.characters() if sheet.character}
     by_name = {name_key(sheet.name): sheet for sheet in posting.cast.characters()}
     fighters = tuple(
-        _with_sheet(each, by_id.get(each.character or 0) or by_name.get(name_key(each.name)))
+        _with_sheet(
+            each,
+            by_id.get(each.character or 0)
+            or by_name.get(name_key(each.name))
+            or by_name.get(name_key(kind_of(each))),
+        )
         for each in posting.fight.fighters
     )
     if fighters != posting.fight.fighters:
@@ -32,7 +47,6 @@ def _begin(posting: Posting, segment: Segment) -> None:
         posting.set_fight(setup=validated_with_sheets(setup))
     posting.set_scene(fight=begun(posting.fight))
     posting.mark_changed("contest", "turn")
-    posting.tell("The fight begins.")
 
 
 def _with_sheet(fighter: Fighter, sheet: Fighter | None) -> Fighter:

@@ -10,6 +10,7 @@ from pbp.rules.cast import Person
 from pbp.rules.fight.standings import set_standing, side_named
 from pbp.rules.parsing.segment import Segment, required_text
 from pbp.rules.posting import Posting, with_one
+from pbp.rules.setup import extras
 from pbp.rules.setup.model import Fighter, Side
 from pbp.rules.setup.validation import validated_with_sheets
 from pbp.rules.state import Fight
@@ -52,7 +53,9 @@ def _in(posting: Posting, segment: Segment) -> None:
     # With a side, a name that is nobody's whole name and fits nobody absent is a new NPC.
     fits_absent = names_that_fit(typed, absent)
     if found and not whole_name(typed, sheets) and not fits_absent:
-        _add(posting, Fighter(unquoted(typed), npc=True), found[2])
+        cast = posting.cast.characters()
+        for npc in extras.extras_in(typed, cast, fight.names) or [extras.new_npc(typed, cast)]:
+            _add(posting, npc, found[2])
         return
     name = whole_name(typed, sheets) or pick(typed, absent if fits_absent else sheets, "fighter")
     if name in fight.names:
@@ -81,6 +84,8 @@ def _add(posting: Posting, sheet: Fighter, typed_side: str) -> None:
         or whole_name(typed_side, fight.names)
     )
     side = side_named(fight, typed_side) if is_known else unquoted(typed_side)
+    if system and extras.kind_of(sheet):
+        sheet = system.setting_up.as_an_extra(sheet)
     fighters = (*fight.fighters, replace(sheet, side=side, at=None, target=None))
     sides = fight.setup.sides | {side: fight.setup.sides.get(side, Side())}
     setup = replace(fight.setup, fighter=fighters, sides=sides)

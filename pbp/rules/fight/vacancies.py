@@ -25,13 +25,13 @@ def review(posting: Posting) -> None:
             f"Nobody plays {listing(newly)} now. Leaving is not defeat: they wait as they stand "
             "for a new player, and no clock runs for them."
         )
-    is_deserted = _has_a_deserted_side(posting.fight, vacant)
+    is_deserted = bool(vacant) and _has_a_deserted_side(posting.fight, vacant)
     if newly and is_deserted and not posting.scene.pause:
         posting.set_scene(pause=FOR_A_PLAYER)
         posting.tell("With nobody to play that side, the fight is paused.")
     elif posting.scene.pause == FOR_A_PLAYER and not is_deserted:
         posting.set_scene(pause=None)
-        if posting.fight.status == "running":
+        if posting.scene.current_fight:
             posting.tell("Play resumes, with the time that was left on each clock.")
 
 

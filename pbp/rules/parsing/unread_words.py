@@ -10,8 +10,8 @@ from pbp.rules.parsing.masking import INDENT
 from pbp.rules.parsing.segment import ASIDE, PROSE, Segment, cut_off, refuse_extra_words
 from pbp.rules.verbs.catalogue import VERBS
 
-# A call for safety is never refused, and /undo may be given a post's number.
-_READ_OWN = ("safety", "undo")
+# A call for safety is never refused, /undo may be given a post's number, and /begin a title.
+_READ_OWN = ("safety", "undo", "begin")
 _AFTER_A_BULLET = re.compile(
     rf"^{INDENT}(?:[-+*•] |[0-9]{{1,3}}[.)] |[\"'“”‘„«] ?|[*_]){{1,6}}[/／]([a-z]++)(?![/\w])",
     re.I | re.M,

@@ -27,6 +27,8 @@ class System:
     play: Play
     display: Display
     forecasting: Forecasting | None
+    starting_verb: str = ""
+    """What starts it in a scene with its default settings, if that is not its name."""
 
 
 _by_rules: dict[type, System] = {}

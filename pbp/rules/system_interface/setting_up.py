@@ -47,6 +47,8 @@ class SettingUp(Generic[R]):
     """Keys of the whole fight that may be written in its section of a file."""
     tactics: tuple[str | int, ...] = ()
     """Suggested for an NPC on the form."""
+    as_an_extra: Callable[[Fighter], Fighter] = lambda fighter: fighter
+    """Readies one of "3 Thug" for a fight that is started or joined by a line."""
     rename: Callable[[R, Callable[[str], str]], R] = lambda rules, new_name: rules
     sheet_warning: Callable[[Fighter], str] = lambda fighter: ""
     """Shown on a character's page if its sheet would not do for this system."""

@@ -1,7 +1,7 @@
 """Every verb that a post may declare: those of any thread, of any fight, and of each system."""
 
 from pbp.rules import undoing
-from pbp.rules.fight import absence, corrections, lifecycle, roster, skipping
+from pbp.rules.fight import absence, corrections, lifecycle, roster, skipping, starts
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import play_of
 from pbp.rules.systems import SYSTEMS
@@ -12,6 +12,7 @@ from pbp.rules.wheel import moves as wheel_moves
 THREAD_VERBS: dict[str, ThreadVerb] = {
     **thread_verbs.THREAD_VERBS,
     **undoing.THREAD_VERBS,
+    **starts.THREAD_VERBS,
 }
 _OF_ANY_FIGHT: dict[str, Move] = {
     **wheel_moves.MOVES,
@@ -35,6 +36,13 @@ VERBS: dict[str, Verb] = {**THREAD_VERBS, **MOVES}
 PRIVATE_VERBS = tuple(verb for verb, each in VERBS.items() if each.secrecy)
 """Taking one of these for prose would publish a secret, or who called for safety."""
 SECRET_VERBS = tuple(verb for verb in PRIVATE_VERBS if verb != "safety")
+
+
+def is_a_move(fight: Fight | None, verb: str) -> bool:
+    """A verb such as /check or /wheel is a move in a fight, and something else between fights."""
+    if verb in MOVES and verb in THREAD_VERBS:
+        return bool(fight and (fight.status != "over" or verb == "undo"))
+    return verb in MOVES
 
 
 def move_in(fight: Fight, verb: str) -> Move:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbp.rules.verbs.catalogue import MOVES, THREAD_VERBS
+from pbp.rules.verbs.catalogue import THREAD_VERBS, is_a_move
 from pbp.rules.verbs.filled_form import extra_field
 from pbp.rules.verbs.inputs import MOST_CHOICES, Input, Writer
 from pbp.rules.verbs.kinds import ThreadVerb
@@ -12,16 +12,22 @@ from pbp.rules.verbs.move_form import Mover, Question, offer_of, question_for
 
 def extras(writer: Writer) -> list[Mover]:
     """Each is ticked by itself, so each is a `Mover` with one offer, named for its heading."""
-    in_the_moves = set()
-    if writer.scene.fight:
-        in_the_moves = {*MOVES, *(each.verb for each in options(writer.scene, writer.person))}
+    in_the_moves = {each.verb for each in options(writer.scene, writer.person)}
     return [
         _extra(name, verb, writer)
         for name, verb in THREAD_VERBS.items()
-        if name not in in_the_moves
+        if not (name in in_the_moves or _is_their_move(name, writer))
         and (writer.person.is_gm or not verb.gm_only)
         and verb.is_offered(writer)
     ]
+
+
+def _is_their_move(verb: str, writer: Writer) -> bool:
+    """Someone who is not in the fight tries a skill as they would in a story."""
+    fight, person = writer.scene.fight, writer.person
+    if not (fight and is_a_move(fight, verb)):
+        return False
+    return person.is_gm or any(map(person.runs, fight.fighters))
 
 
 def _extra(name: str, verb: ThreadVerb, writer: Writer) -> Mover:

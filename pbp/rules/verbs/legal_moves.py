@@ -21,7 +21,7 @@ _NOT_NOW = {
 def why_not(scene: Scene, verb: str, person: Person, fighter: Fighter | None = None) -> str | None:
     """Why this person cannot make this move now, as this fighter if it is a fighter's."""
     if not (fight := scene.fight):
-        return f"/{verb} is a move in a fight, and this thread is not one."
+        return "That is a move in a fight, and there is none in this scene."
     if scene.pause and (person == CLOCK or not person.is_gm):
         return f"{scene.pause.name} paused the fight, so moves must wait. You can still write."
     move = move_in(fight, verb)

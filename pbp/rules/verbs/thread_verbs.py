@@ -35,13 +35,17 @@ MOST_VOICE_NAME = 60
 
 
 def characters(posting: Posting) -> dict[str, Fighter]:
-    """The game's characters, with this fight's copy of those who are in it."""
+    """The game's characters, with the fight's own copy of those who are in one now."""
     fighters = posting.scene.fight.fighters if posting.scene.fight else ()
-    copied = {each.character for each in fighters if each.character}
-    others = [each for each in posting.cast.characters() if each.character not in copied]
-    return {
-        each.name: each for each in {name_key(c.name): c for c in (*others, *fighters)}.values()
-    }
+    sheets = posting.cast.characters()
+    if posting.scene.current_fight:
+        copied = {each.character for each in fighters if each.character}
+        everyone = [*(each for each in sheets if each.character not in copied), *fighters]
+    else:  # An extra may still say how they fell, and a player whisper to an NPC whom they met.
+        kept = {each.character for each in sheets}
+        others = (f for f in fighters if f.character not in kept and (f.npc or not f.character))
+        everyone = [*others, *sheets]
+    return {each.name: each for each in {name_key(c.name): c for c in everyone}.values()}
 
 
 def written_as(posting: Posting) -> Fighter | None:
@@ -49,13 +53,13 @@ def written_as(posting: Posting) -> Fighter | None:
     name = posting.byline
     if posting.voice or name not in posting.actors.values():
         return None
-    fight = posting.scene.fight
+    fight = posting.scene.current_fight
     return fight.fighter(name) if fight and name in fight.names else characters(posting).get(name)
 
 
 def _name_in_this_fight(posting: Posting, typed: str) -> str | None:
     """A fight keeps the name that a character entered it with, and answers to their new one."""
-    fighters = posting.scene.fight.fighters if posting.scene.fight else ()
+    fighters = posting.fight.fighters if posting.scene.current_fight else ()
     ids = {c.character for c in posting.cast.characters() if name_key(c.name) == name_key(typed)}
     own = filter(posting.poster.runs, fighters)
     return next((each.name for each in own if each.character and each.character in ids), None)
@@ -79,10 +83,12 @@ def speak_as(posting: Posting, typed: str) -> None:
 
 def only_character(posting: Posting) -> Fighter | None:
     """Whom a player writes as when they do not say. A GM writes as the GM."""
-    fight = posting.scene.fight
-    cast = fight.fighters if fight else posting.cast.characters()
-    own = [each for each in cast if posting.poster.runs(each)]
-    return own[0] if len(own) == 1 and not posting.poster.is_gm else None
+    fight, me = posting.scene.current_fight, posting.poster
+    if me.is_gm:
+        return None
+    own = list(filter(me.runs, fight.fighters if fight else ()))
+    own = own or list(filter(me.runs, characters(posting).values()))
+    return own[0] if len(own) == 1 else None
 
 
 def plan_roll(

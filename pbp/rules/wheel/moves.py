@@ -1,7 +1,7 @@
 """The PCs' actions and the world's answers. Checks, passes and /world need no Wheel."""
 
 import re
-from typing import get_args
+from typing import cast, get_args
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from pbp.rules.fight.checks import (
 )
 from pbp.rules.parsing.segment import Segment, required_text
 from pbp.rules.posting import Posting
-from pbp.rules.setup.model import Fighter, Grid, Segments
+from pbp.rules.setup.model import Fighter, Grid, Script, Segments
 from pbp.rules.state import Fight, Wheel
 from pbp.rules.verbs.inputs import Input, asked_as
 from pbp.rules.verbs.kinds import FighterMove, Move, PersonMove
@@ -118,10 +118,9 @@ def _wheel_barred(fight: Fight, person: Person) -> str | None:
     )
 
 
-def _wheel(posting: Posting, segment: Segment) -> None:
-    spent = posting.fight.wheel or Wheel(0, "")
-    script = turning.script_for(posting.scene, spent.revolutions)
-    found = re.fullmatch(r"([0-9]{0,3})[ ,.:]*(.*)", segment.line)
+def size_and_anchor(line: str, script: Script) -> tuple[Segments, str]:
+    """Of a new Wheel. The script gives whatever the line leaves out."""
+    found = re.fullmatch(r"([0-9]{0,3})[ ,.:]*(.*)", line)
     assert found
     segments, anchor = int(found[1] or script.segments or 0), found[2] or script.anchor
     if segments not in get_args(Segments) or not anchor:
@@ -132,6 +131,13 @@ def _wheel(posting: Posting, segment: Segment) -> None:
         raise Refusal(
             f"An anchor has at most {MOST_ANCHOR} characters. Put the rest on the next line."
         )
+    return cast(Segments, segments), anchor
+
+
+def _wheel(posting: Posting, segment: Segment) -> None:
+    spent = posting.fight.wheel or Wheel(0, "")
+    script = turning.script_for(posting.scene, spent.revolutions)
+    segments, anchor = size_and_anchor(segment.line, script)
     posting.set_fight(wheel=replace(spent, segments=segments, anchor=anchor, filled=0))
     posting.tell(f"A new Wheel of {segments} Turns: {anchor}", "wheel")
     turning.open_turn(posting, 1)

@@ -24,7 +24,7 @@ class Thread(Deletable):
     game_id: int
     title = TextField()
     status = TextField()
-    """A fight's status, or "story" or "ooc"."""
+    """A fight's status, or "story" or "ooc". After "over" it is "story" once the scene goes on."""
     is_pinned = BooleanField(default=False)
     is_locked = BooleanField(default=False)
     is_archived = BooleanField(default=False)
@@ -41,6 +41,8 @@ class Thread(Deletable):
     """How many changes have been made to its posts."""
     scene = TextField()
     """A Scene, as JSON."""
+    begun_in = BigIntegerField(null=True)
+    """For a prepared fight that has been put away, the thread in which it was begun."""
     only_for = TextField(default="")
     """Empty if it is for everyone. Otherwise members' ids, like ",3,7,", which SQL can search."""
 
@@ -157,9 +159,17 @@ class Appearance(InThread):
     character_id: int
     result = TextField()
     xp = IntegerField()
+    fight = IntegerField(default=0)
+    """Which of the thread's fights: its `Fight.began`."""
+    own_title = TextField(default="")
+    """Empty for a fight that has its thread's title."""
 
     class Meta:
-        indexes = ((("thread", "character"), True),)
+        indexes = ((("thread", "fight", "character"), True),)
+
+    @property
+    def title(self) -> str:
+        return ": ".join(filter(None, (self.thread.title, self.own_title)))
 
 
 @prebuilt

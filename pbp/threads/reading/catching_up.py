@@ -44,12 +44,13 @@ def catch_up(at: Visit) -> CatchUp:
     posts = [
         post for post in shown_between(at, first, at.thread.version) if post.parts and not post.void
     ]
+    fight = at.scene.fight_since(since)
     return CatchUp(
         since,
         dict(Counter(post.author for post in posts).most_common()),
         [each for post in posts for each in _happenings(post, at.scene.fight)],
         has_earlier=first > since + 1,
-        standing=[veiled(line) for line in recap(at.scene.fight)] if at.scene.fight else [],
+        standing=[veiled(line) for line in recap(fight)] if fight else [],
     )
 
 

@@ -1,13 +1,14 @@
-"""A fight as a story without its mechanics, and a chart of who was ahead."""
+"""A thread as a story without its mechanics, and a chart of who was ahead in each fight."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from peewee import Expression
 
 from pbp.games.seats import Visit
-from pbp.rules.state import Fight
+from pbp.rules.state import Fight, Step
 from pbp.rules.stored import read_step
 from pbp.rules.system_interface import system_of
 from pbp.store.tables.threads import Post, Record
@@ -32,6 +33,8 @@ class Swing:
     lines: dict[str, list[float]]
     foot: str
     top: str
+    fight: str
+    """Its title."""
 
 
 def passages(at: Visit, first: int = 1) -> list[Passage]:
@@ -46,17 +49,22 @@ def passages(at: Visit, first: int = 1) -> list[Passage]:
     return found
 
 
-def swing(at: Visit, first: int = 1) -> Swing | None:
-    """Over the same posts as `passages`."""
-    fight = at.scene.fight
-    if not (fight and fight.contest and (system := system_of(fight.setup))):
-        return None
-    states = [state for state in _states(at, fight, first) if state.contest]
-    return Swing(system.unit, *system.display.swing(states)) if states else None
+def swings(at: Visit, first: int = 1) -> list[Swing]:
+    """One for each fight in the same posts as `passages`."""
+    contested = (each for each in _states(at, first) if each.contest)
+    fights = [list(states) for _, states in groupby(contested, lambda state: state.began)]
+    return [
+        Swing(system.unit, *system.display.swing(states), states[-1].setup.title)
+        for states in fights
+        # A single state before another fight is only what that one replaced.
+        if (system := system_of(states[-1].setup)) and (states[1:] or states is fights[-1])
+    ]
 
 
-def _states(at: Visit, now: Fight, first: int) -> list[Fight]:
-    """The fight before each of these posts that moved it, and after the last."""
+def _states(at: Visit, first: int) -> list[Fight]:
+    """The thread's fight before each of these posts that moved it, and after the last."""
+    if not at.scene.fight:
+        return []
     # As a join, PostgreSQL would walk the thread's posts from the first.
     is_void = Post.select(Post.void).where(
         Post.thread == Record.thread, Post.number == Record.number
@@ -72,7 +80,10 @@ def _states(at: Visit, now: Fight, first: int) -> list[Fight]:
     )
     following = first + POSTS_ON_A_PAGE
     within = records.where(Record.number >= first, Record.number < following)
-    later = list(records.where(Record.number >= following).limit(1))
-    steps = [read_step(record.step or "") for record in (*within, *later)]
-    moved = [step.before for step in steps if step.before]
-    return moved + ([] if later else [now])
+    later = records.where(Record.number >= following).limit(POSTS_ON_A_PAGE)
+    last = next((step.before for step in _steps(later) if step.moved_fight), at.scene.fight)
+    return [each for each in (*(step.before for step in _steps(within)), last) if each]
+
+
+def _steps(records: Iterable[Record]) -> Iterator[Step]:
+    return (read_step(record.step or "") for record in records)

@@ -60,7 +60,7 @@ class Thread(Struct):
     id: int
     title: str
     version: int
-    fight: FightSummary | None
+    fight: Annotated[FightSummary | None, Meta(description="Its latest, which may be over.")]
     game: int
     status: str
     paused: bool
@@ -113,7 +113,8 @@ class Prod(Body):
 
 class Story(Struct):
     passages: list[story.Passage]
-    swing: story.Swing | None
+    swing: Annotated[story.Swing | None, Meta(description="The last of `swings`.")]
+    swings: Annotated[list[story.Swing], Meta(description="One for each fight in these posts.")]
 
 
 @operation("GET", _THREAD)
@@ -272,9 +273,10 @@ def get_recap(thread_id: int) -> CatchUp:
 
 @operation("GET", f"{_THREAD}/story")
 def get_story(thread_id: int, first: int = 1) -> Story:
-    """Up to 500 posts without their mechanics, and how the fight swung over them."""
+    """Up to 500 posts without their mechanics, and how each fight swung over them."""
     at = my_visit(thread_id)
-    return Story(story.passages(at, first), story.swing(at, first))
+    swings = story.swings(at, first)
+    return Story(story.passages(at, first), swings[-1] if swings else None, swings)
 
 
 @operation("POST", f"{_THREAD}/waits/<id:member_id>", status=204)

@@ -3,24 +3,39 @@
 from flask import Response
 
 from pbp.common.refusal import Refusal
-from pbp.games.seats import Visit
+from pbp.games.seats import NotFound, Visit
 from pbp.limits import OverLimit
+from pbp.rules.fight.starts import line_to_begin
 from pbp.threads import drafts
 from pbp.threads.drafts import Words
 from pbp.threads.opening import with_begin, without_begin
-from pbp.threads.submitting import locked_visit, submit
+from pbp.threads.submitting import cast_for, locked_visit, submit
 from pbp.web import visitor
 from pbp.web.errors import status_of
 from pbp.web.pages import go_to, my_visit
 from pbp.web.threads.composing import origin_sent, return_to_composer
 from pbp.web.threads.thread_page import hints_query
-from pbp.writing.parts import parse_post
+from pbp.writing.parts import parse_post, render_segments
 
 
 def begin_fight(thread_id: int, opening: str) -> Response:
     text = without_begin(opening)
+    return _post(thread_id, with_begin(text), text)
+
+
+def begin_in_scene(prepared: int, scene: int, opening: str) -> Response:
+    at = my_visit(prepared)
+    if my_visit(scene).seat.game.id != at.seat.game.id:
+        raise NotFound
+    line = line_to_begin(cast_for(at, render_segments([])), prepared)
+    text = f"{line}\n\n{without_begin(opening)}".rstrip()
+    return _post(scene, text, text)
+
+
+def _post(thread_id: int, whole: str, text: str) -> Response:
+    """`text` is what goes back into the box if it is refused."""
     try:
-        parsed = parse_post(with_begin(text))
+        parsed = parse_post(whole)
         with locked_visit(thread_id, visitor.account_id()) as at:
             post = submit(at, parsed)
             drafts.remove_posted(at, origin_sent(), text)

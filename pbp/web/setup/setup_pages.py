@@ -15,7 +15,7 @@ from pbp.games.seats import NotFound, Seat, Visit
 from pbp.rules.odds.forecast import ASSUMPTIONS_ON_THE_SITE
 from pbp.rules.setup.fight_file import MOST_BYTES, read_fight_file, write_fight_file
 from pbp.rules.setup.model import Setup
-from pbp.threads import presets, starting
+from pbp.threads import prepared, presets, starting
 from pbp.web.forms import editable
 from pbp.web.forms.versions import form_after, with_base
 from pbp.web.pages import download, field, go_to, my_seat, my_visit, page, refused_page_with_field
@@ -122,6 +122,8 @@ def _handle_form(seat: Seat, thread_id: int | None, save: Callable[[Setup], int]
         saved = save(setup)
     except Refusal as refusal:
         return _form_page(seat, thread_id, form_after(refusal), refusal)
+    if action == "begin" and (scene := number_in(field("scene"))):
+        return first_post.begin_in_scene(saved, scene, field("opening"))
     finish = first_post.begin_fight if action == "begin" else first_post.save_as_draft
     return finish(saved, field("opening"))
 
@@ -142,6 +144,7 @@ def _form_page(
         character_in=setup_form.characters_in(form, known),
         portraits=portraits_in(seat.game.portraits),
         report=report_for_form(seat, form),
+        scenes=[(each.id, f"In “{each.title}”") for each in prepared.scenes_with_room(seat)],
         assumptions=ASSUMPTIONS_ON_THE_SITE,
     )
 

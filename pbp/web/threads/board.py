@@ -42,13 +42,14 @@ class Board(NamedTuple):
     moves: MoveForm
     has_forecast: bool = False
     glance: Markup = Markup()
+    is_past: bool = False
+    """Its fight is over, and the scene has gone on."""
 
 
 def board_for(at: Visit) -> Board:
     seat = at.seat
-    return _board(
-        at.thread.scene, seat.person, at.may_post, tuple(seat.names.items()), seat.game.revealed
-    )
+    names, is_story = tuple(seat.names.items()), at.thread.status == "story"
+    return _board(at.thread.scene, seat.person, at.may_post, names, seat.game.revealed, is_story)
 
 
 @lru_cache(maxsize=128)
@@ -58,6 +59,7 @@ def _board(
     may_post: bool,
     names: tuple[tuple[int | None, str], ...],
     revealed: str,
+    is_story: bool,
 ) -> Board:
     """Everything drawn is in the cache key, so a cached board is never stale or someone else's."""
     scene = read_scene(scene_json)
@@ -67,7 +69,7 @@ def _board(
     status = turns.waiting_in_words(turns.duties(fight) if fight else [], person, asked)
     if not fight:
         return Board(None, status, owed, Markup(), MoveForm([], {}))
-    if fight.result:
+    if fight.result and not is_story:
         status = f"{result_in_words(fight.result)} {status}"
     system = system_of(fight.setup)
     sheets = {each.name: sheet_for(person, each, revealed) for each in fight.fighters}
@@ -88,13 +90,18 @@ def _board(
         name: replace(fight.fighter(name), advantages=sheet.advantages, weaknesses=sheet.weaknesses)
         for name, sheet in sheets.items()
     }
-    offered = MoveForm(move_form.movers(scene, person, known) if may_post else [], values)
+    movers = move_form.movers(scene, person, known) if may_post else []
     return Board(
         fight,
         status,
         owed,
         drawn,
-        offered,
+        MoveForm(list(map(_folded_away, movers)) if is_story else movers, values),
         bool(system and system.forecasting),
-        Markup(glance.strip()),
+        Markup("" if is_story else glance.strip()),
+        is_past=is_story,
     )
+
+
+def _folded_away(mover: move_form.Mover) -> move_form.Mover:
+    return mover._replace(offers=[each._replace(is_handy=False) for each in mover.offers])

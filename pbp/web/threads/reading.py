@@ -56,6 +56,6 @@ def as_story(thread_id: int) -> Response:
         "threads/story.html",
         at=at,
         passages=story.passages(at, first),
-        swing=story.swing(at, first),
+        swings=story.swings(at, first),
         later=later,
     )

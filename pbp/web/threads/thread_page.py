@@ -1,5 +1,6 @@
 """Drawing a thread: its whole page, and the parts of it that change while it is open."""
 
+import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -109,7 +110,7 @@ def _page(
 
 def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict[str, Any]:
     board = board_for(at)
-    cast = board.fight.fighters if board.fight else characters.known_to(at.seat)
+    own = [each.name for each in characters.played_in(at)]
     unanswered, beat = visibility.wheel_notes_for_gm(at)
     posted = bookmark.posted if bookmark else 0
     return {
@@ -117,7 +118,8 @@ def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict
         "board": board,
         "missed": posted and at.thread.latest - posted >= WORTH_A_RECAP,
         "clocks": _clocks(at, waits),
-        "own": [each.name for each in cast if at.seat.person.runs(each)],
+        "own": own,
+        "own_digest": zlib.crc32(ascii(own).encode()),
         "secret_notes": visibility.secret_notes(at),
         "unanswered": unanswered,
         "beat": beat,

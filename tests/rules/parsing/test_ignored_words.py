@@ -3,6 +3,7 @@
 import pytest
 from support.playing import CREW, Game, gamble_owed
 
+from pbp.rules.state import scene_for
 from pbp.rules.verbs.catalogue import VERBS
 
 
@@ -12,7 +13,9 @@ from pbp.rules.verbs.catalogue import VERBS
 def test_a_declaration_that_takes_no_words_refuses_them(verb):
     game = Game("[pool]")
     game.says("Ruel", "/guard")
-    refusal = game.refuses("GM" if verb == "undo" else "Mira", f"/{verb} until friday")
+    if verb == "begin":
+        game.scene = scene_for(game.fight.setup)
+    refusal = game.refuses("GM" if VERBS[verb].gm_only else "Mira", f"/{verb} until friday")
     assert "“until friday” would do nothing" in refusal
 
 

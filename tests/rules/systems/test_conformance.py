@@ -115,6 +115,16 @@ def test_it_is_played_to_its_end(site, system, wheel):
             assert person.get(f"/threads/1{page}").status == 200
 
 
+def test_a_line_starts_it_in_a_scene(site, system):
+    gm, *players = site.fight(fight_file(system))
+    gm.post("/end")
+    verb = system.starting_verb or system.name
+    fight = gm.post(f"/{verb} Mira, Kiko vs 3 Goblin")["fight"]
+    assert (fight["status"], bool(fight[system.name])) == ("running", True)
+    make_owed_move([*players, gm])
+    assert gm.post("/undo\n/undo")["fight"]["status"] == "over"
+
+
 def test_it_ends_when_one_side_is_left(site, system):
     _, _, _, ruel = site.fight(fight_file(system))
     assert ruel.post("/concede")["fight"]["result"] == {"kind": "win", "winner": "Crew"}

@@ -22,6 +22,7 @@ SYSTEM = System(
     name="pool",
     title="a pool fight",
     unit="round",
+    starting_verb="brawl",
     setting_up=SETTING_UP,
     play=Play(
         state=Pool,

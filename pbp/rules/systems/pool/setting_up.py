@@ -102,4 +102,5 @@ SETTING_UP = SettingUp(
         )
     },
     tactics=(4, 7, 13, *HELD_BACK),
+    as_an_extra=lambda fighter: replace(fighter, tactic="reckless"),
 )

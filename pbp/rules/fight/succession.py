@@ -1,0 +1,88 @@
+"""One fight taking another's place in a scene, and an undo of that."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from pbp.common.value import Value
+from pbp.rules.cast import Person
+from pbp.rules.posting import Posting
+from pbp.rules.setup.model import Fighter, Script, Setup
+from pbp.rules.state import Change, Fight, Trace, scene_for
+from pbp.rules.system_interface import system_of
+
+MOST_FIGHTS = 50
+
+
+class Started(Value, Change, frozen=True, tag=True):
+    """What a fight's start did to the rest of the scene, and to the game."""
+
+    scripts: tuple[Script, ...] = ()
+    secrets_seen: int = 0
+    prepared: int | None = None
+    """The thread that it was set up in, which has been put away."""
+    newcomers: tuple[int, ...] = ()
+    """The characters that were made for it."""
+
+    def take_back(self, posting: Posting) -> None:
+        posting.set_scene(scripts=self.scripts, secrets_seen=self.secrets_seen)
+        posting.notes(Succession).undone.append(self)
+
+
+@dataclass
+class Succession:
+    """What a post leaves for the site to do about the fights that it starts and takes back."""
+
+    started: Started | None = None
+    replaced: Fight | None = None
+    """The fight that gave way, as this post left it."""
+    undone: list[Started] = field(default_factory=list)
+
+
+def make_way_for(posting: Posting, setup: Setup, prepared: int | None = None) -> None:
+    """Makes this set-up the scene's fight, ready to be begun."""
+    old, new = posting.scene, scene_for(setup)
+    assert new.fight
+    succession = posting.notes(Succession)
+    succession.started = Started(old.scripts, old.secrets_seen, prepared)
+    succession.replaced = old.fight
+    posting.changes.append(succession.started)
+    posting.moves.append("begin")
+    earlier = (*old.fight.earlier, _trace_of(old.fight)) if old.fight else ()
+    fight = replace(new.fight, began=posting.number, earlier=earlier)
+    posting.set_scene(fight=fight, scripts=new.scripts)
+
+
+def note_newcomers(posting: Posting, characters: tuple[int, ...]) -> None:
+    """Once the post is settled, and the site has made them."""
+    if (started := posting.notes(Succession).started) and posting.step:
+        noted = replace(started, newcomers=characters)
+        changes = tuple(noted if each is started else each for each in posting.step.changes)
+        posting.step = replace(posting.step, changes=changes)
+
+
+def tags_at(latest: Fight | None, post: int) -> tuple[str, ...]:
+    """Those of the fight that this post was made in."""
+    if latest and post < latest.began:
+        return _earlier_at(latest, post).tags
+    system = system_of(latest.setup) if latest else None
+    return system.display.tags(latest) if latest and system else ()
+
+
+def sides_at(latest: Fight, post: int, person: Person) -> set[str]:
+    """Those that they played on, in the fight that this post was made in."""
+    trace = _earlier_at(latest, post) if post < latest.began else _trace_of(latest)
+    return {
+        side
+        for side, player, npc in trace.players
+        if person.runs(Fighter(side, npc=npc, player=player))
+    }
+
+
+def _earlier_at(latest: Fight, post: int) -> Trace:
+    return next((each for each in reversed(latest.earlier) if post >= each.began), Trace())
+
+
+def _trace_of(fight: Fight) -> Trace:
+    players = dict.fromkeys((each.side, each.player, each.npc) for each in fight.fighters)
+    return Trace(fight.began, tags_at(fight, fight.began), tuple(players))
