@@ -20,7 +20,7 @@ from pbp.rules.parsing.segment import Segment
 from pbp.rules.parsing.unread_words import refuse_unread_words
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
-from pbp.rules.state import Fight, Scene, Situation, Step
+from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs import thread_verbs
 from pbp.rules.verbs.asides import hide_asides
@@ -64,11 +64,7 @@ def check(
         posting.step = Step(posting.scene.fight, before.head)
         if speaker:
             thread_verbs.speak_as(posting, speaker)
-        for posting.place, segment in enumerate(segments):
-            latest = posting.scene.fight
-            _declare(posting, segment)
-            if _has_started_another(posting, latest):
-                _check_for_the_new_fight(posting, segments)
+        _declare_each(posting, segments)
         if posting.asides:
             hide_asides(posting, segments)
         if posting.cast.outsiders and posting.poster != CLOCK:
@@ -109,9 +105,12 @@ def settle(posting: Posting, dice: Dice) -> None:
     vacancies.review(posting)
 
 
-def _has_started_another(posting: Posting, latest: Fight | None) -> bool:
-    fight = posting.scene.fight
-    return bool(fight and fight.began > (latest.began if latest else 0))
+def _declare_each(posting: Posting, segments: list[Segment]) -> None:
+    for posting.place, segment in enumerate(segments):
+        latest = posting.scene.fight
+        _declare(posting, segment)
+        if (fight := posting.scene.fight) and fight.began > (latest.began if latest else 0):
+            _check_for_the_new_fight(posting, segments)
 
 
 def _check_for_the_new_fight(posting: Posting, segments: list[Segment]) -> None:
