@@ -1,10 +1,12 @@
 """A game's characters, which outlast its fights."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from pbp.characters import identities
+from pbp.characters import history as sheet_history
+from pbp.characters import identities, living
 from pbp.characters.sheets import (
     Sheet,
     items_of,
@@ -14,7 +16,6 @@ from pbp.characters.sheets import (
     revealed_in,
     sheet_for,
 )
-from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import pick
@@ -23,6 +24,7 @@ from pbp.images import image_access
 from pbp.notify import outbox
 from pbp.rules.setup.model import MOST_TEXT, Fighter
 from pbp.rules.setup.validation import check_name
+from pbp.rules.sheets.fields import checked_conditions, checked_fields
 from pbp.store.tables.characters import Character, characters_of
 from pbp.store.tables.games import Game, game_lock
 from pbp.store.tables.images import Image
@@ -44,10 +46,8 @@ class Profile:
     may_edit: bool
     has_news: bool
     """For a GM: its player has changed it since a GM last looked."""
-
-    @property
-    def xp(self) -> int:
-        return sum(fight.xp for fight in self.fights)
+    xp: int
+    """What is left to spend."""
 
 
 def known_to(seat: Seat) -> list[Fighter]:
@@ -85,6 +85,7 @@ def profiles(seat: Seat) -> list[Profile]:
             fights.get(row.id, []),
             may_edit=_may_edit(seat, sheet),
             has_news=seat.is_gm and bool(row.has_news),
+            xp=sheet.xp,
         )
         for row, sheet in rows
         if knows_of(seat.person, sheet, seat.game.revealed)
@@ -109,6 +110,7 @@ def editable(seat: Seat, character_id: int) -> Fighter:
 
 
 def save(seat: Seat, sheet: Fighter, notes: str, character_id: int | None = None) -> int:
+    """Its fields, conditions and XP are left as they are. `save_living` changes the first two."""
     seat.require_player()
     notes = some_prose(notes, "The text of the notes", MOST_TEXT)
     image_access.refuse_unseen(seat, notes)
@@ -125,16 +127,34 @@ def save(seat: Seat, sheet: Fighter, notes: str, character_id: int | None = None
         if before and before.npc and not sheet.npc:  # An NPC's history is secret.
             SheetChange.delete().where(SheetChange.character == row.id).execute()
             before = None
-        changes = _differences(before, sheet) + ["Changed the notes."] * (notes != row.notes)
-        if changes:
-            SheetChange.add(
-                character=row.id,
-                member=seat.person.id,
-                changes="\n".join(changes),
-                made_at=clock.now(),
-            )
-        row.change(notes=notes, has_news=bool(row.has_news or (changes and not seat.is_gm)))
+        changes = sheet_history.differences(before, read_sheet(row.sheet))
+        _note(seat, row, changes + ["Changed the notes."] * (notes != row.notes))
+        row.change(notes=notes)
         return row.id
+
+
+def save_living(
+    seat: Seat,
+    character_id: int,
+    fields: Mapping[str, str] | None = None,
+    conditions: Iterable[str] | None = None,
+    why: str = "",
+) -> None:
+    """Replaces a character's fields, their conditions, or both, outside any post."""
+    with game_lock(seat.game.id):
+        before = after = editable(seat, character_id)
+        if fields is not None:
+            after = replace(after, fields=checked_fields(fields))
+        if conditions is not None:
+            after = replace(after, conditions=checked_conditions(conditions))
+        living.store(row := Character.get_by_id(character_id), after)
+        _note(seat, row, sheet_history.differences(before, after), why)
+
+
+def _note(seat: Seat, row: Character, changes: list[str], why: str = "") -> None:
+    if changes:
+        sheet_history.note_edit(seat, row.id, changes, why)
+        row.change(has_news=bool(row.has_news or not seat.is_gm))
 
 
 def require_room(game_id: int) -> None:
@@ -187,14 +207,15 @@ def reveal(seat: Seat, character_id: int, items: list[str], is_known: bool) -> N
         game.change(revealed=as_json(revealed))
 
 
-def history(seat: Seat, character_id: int) -> list[SheetChange]:
+def history(
+    seat: Seat, character_id: int, before: int | None = None, only_xp: bool = False
+) -> list[sheet_history.Line]:
     """For its player and the GMs. When a GM looks, the sheet stops being marked as changed."""
     editable(seat, character_id)
     if seat.is_gm and (row := Character.get_by_id(character_id)).has_news:
         with game_lock(seat.game.id):
             row.change(has_news=False)
-    changes = SheetChange.select().where(SheetChange.character == character_id)
-    return list(changes.order_by(SheetChange.id.desc()).limit(50))
+    return sheet_history.lines_for(seat, character_id, before, only_xp)
 
 
 def _may_edit(seat: Seat, sheet: Fighter) -> bool:
@@ -215,14 +236,3 @@ def _validate(seat: Seat, sheet: Fighter, before: Fighter | None) -> Fighter:
     return replace(
         sheet, skills={pick(skill, listed, "skill"): dice for skill, dice in sheet.skills.items()}
     )
-
-
-def _differences(before: Fighter | None, after: Fighter) -> list[str]:
-    if not before:
-        return ["Made the character."]
-    was, now = items_of(before).values(), items_of(after).values()
-    return [
-        *([f"Renamed from {before.name}."] if before.name != after.name else []),
-        *(f"− {item}" for item in was if item not in now),
-        *(f"+ {item}" for item in now if item not in was),
-    ]

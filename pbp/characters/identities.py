@@ -14,6 +14,7 @@ from pbp.common.value import as_json
 from pbp.common.words import name_key, whole_name
 from pbp.rules.setup.model import Fighter, Setup
 from pbp.rules.setup.renaming import renamed
+from pbp.rules.sheets.live import with_living_part
 from pbp.rules.stored import read_scene
 from pbp.store.tables.characters import Character, characters_of
 from pbp.store.tables.games import Game
@@ -57,7 +58,9 @@ def store_sheet(row: Character, fighter: Fighter) -> None:
     sheet = replace(
         fighter, character=row.id, side="", at=None, target=None, tactic=None, timezone=None
     )
-    row.change(name=sheet.name, sheet=as_json(sheet))
+    # Fields, conditions and XP change only through `living.store`.
+    kept = read_sheet(row.sheet) if row.sheet else Fighter(sheet.name)
+    row.change(name=sheet.name, sheet=as_json(with_living_part(sheet, kept)))
 
 
 def _rename_in_setups(row: Character, name: str) -> None:

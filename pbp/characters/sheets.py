@@ -24,6 +24,9 @@ class Sheet:
     is_whole: bool
     warnings: list[str]
     """Why some rule systems could not use it."""
+    fields: dict[str, str]
+    conditions: tuple[str, ...]
+    """Whoever knows of the character sees these."""
 
 
 def revealed_in(stored: str) -> dict[int, tuple[str, ...]]:
@@ -42,6 +45,7 @@ def items_of(fighter: Fighter) -> dict[str, str]:
         **{f"advantage:{each.name}": f"Advantage: {each}" for each in fighter.advantages},
         **{f"weakness:{each}": f"Weakness: {each}" for each in fighter.weaknesses},
         **{f"skill:{name}": f"Skill: {name} {dice}" for name, dice in fighter.skills.items()},
+        **{f"field:{name}": f"{name}: {value}" for name, value in fighter.fields.items()},
         "pool": f"Pool: {fighter.pool}d6",
         "tactic": "Its tactic",
         "notes": "Its notes",
@@ -72,4 +76,6 @@ def sheet_for(person: Person, fighter: Fighter, revealed: str, notes: str = "") 
         notes if "notes" in shown else "",
         is_whole,
         list(filter(None, warnings)) if is_whole else [],
+        {name: value for name, value in fighter.fields.items() if f"field:{name}" in shown},
+        fighter.conditions,
     )

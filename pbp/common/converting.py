@@ -38,6 +38,8 @@ def _convert(value: Any, kind: shape.Type, path: KeyPath) -> Any:
     match kind:
         case shape.UnionType():
             return None if value is None else _convert(value, _member_for(value, kind), path)
+        case shape.Metadata(extra={"takes_a_number": True}):
+            return _convert(str(value) if type(value) is int else value, kind.type, path)
         case shape.StructType():
             return _struct(value, kind, path)
         case shape.DictType():

@@ -55,8 +55,10 @@ class Character(Struct):
     skills: dict[str, int]
     pool: int | None
     notes: str
-    xp: int
+    xp: Annotated[int, Meta(description="What is left to spend.")]
     fights: list[Appearance]
+    fields: dict[str, str]
+    conditions: tuple[str, ...]
 
 
 class Note(Struct):
@@ -114,6 +116,8 @@ def characters_of(seat: Seat) -> list[Character]:
                 Appearance(fight.thread.id, fight.title, fight.result, fight.xp)
                 for fight in each.fights
             ],
+            each.sheet.fields,
+            each.sheet.conditions,
         )
         for each in characters.profiles(seat)
     ]

@@ -1,6 +1,6 @@
 """The people of a game, as the rules see them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 
 from pbp.common.refusal import Refusal
@@ -49,6 +49,10 @@ class Cast(Value, frozen=True):
     """Whether the players know of this character."""
     prepared: Callable[[], Sequence[Prepared]] = tuple
     is_in_character: bool = True
+    sheet: Callable[[int], Fighter | None] = lambda character: None
+    """Any character's sheet by their id, secrets and all. None if they have been deleted."""
+    revealed: Callable[[], Mapping[int, tuple[str, ...]]] = dict
+    """The NPCs whom the players know of, and the items of each sheet that they are shown."""
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
 

@@ -20,6 +20,8 @@ from pbp.rules.parsing.segment import Segment
 from pbp.rules.parsing.unread_words import refuse_unread_words
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets.secrecy import whisper_if_all_is_hidden
+from pbp.rules.sheets.xp import refuse_taking_spent_xp
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs import thread_verbs
@@ -73,6 +75,8 @@ def check(
             play_of(fight).after_declarations(posting, segments)
         if {"begin", "in"} & set(posting.moves):
             _refuse_unplayed_pcs(posting)
+        refuse_taking_spent_xp(posting, before.fight)
+        whisper_if_all_is_hidden(posting, segments)
         if posting.dice_needed > MOST_DICE:
             raise Refusal(
                 f"This post rolls {posting.dice_needed:,} dice, and the limit is {MOST_DICE:,}."
@@ -206,7 +210,7 @@ def _declare(posting: Posting, segment: Segment) -> None:
         _move(posting, segment)
         posting.moves.append(verb)
     for place, inline in enumerate(segment.rolls):
-        thread_verbs.plan_roll(posting, inline.expression, (posting.place, place))
+        thread_verbs.plan_inline_roll(posting, inline, (posting.place, place))
     if speaker := posting.speaker or thread_verbs.only_character(posting):
         is_own_voice = verb == "ooc" or isinstance(MOVES.get(verb), PersonMove)
         if not is_own_voice:
@@ -293,7 +297,8 @@ def _record_step(posting: Posting) -> None:
     assert posting.step
     play_of(posting.fight).after_step(posting)
     verbs = tuple(dict.fromkeys(posting.moves))
-    posting.step = replace(posting.step, verbs=verbs, changes=tuple(posting.changes))
+    changes = tuple(each for each in posting.changes if not each.goes_back_with_the_fight)
+    posting.step = replace(posting.step, verbs=verbs, changes=changes)
     posting.set_scene(head=posting.number)
     posting.mark_changed("fight")
 

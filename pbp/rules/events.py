@@ -132,6 +132,7 @@ class Rolled(Event, frozen=True):
     by: str
     label: str
     working: Working
+    """Empty if it holds a secret. So is its verdict's target, then."""
     total: int
     blind: bool = False
     verdict: Verdict | None = None
@@ -165,7 +166,7 @@ class Rolled(Event, frozen=True):
     @property
     def purpose(self) -> str:
         dice = "".join(each if isinstance(each, str) else each.notation for each in self.working)
-        return f"{'blind roll' if self.blind else 'roll'} {dice}"
+        return dice and f"{'blind roll' if self.blind else 'roll'} {dice}"
 
     @property
     def heading(self) -> str:
@@ -175,6 +176,10 @@ class Rolled(Event, frozen=True):
         return f"{rolled} {'' if self.label.startswith('to ') else 'for '}{self.label}"
 
     def __str__(self) -> str:
+        if not self.working and self.verdict:
+            return f"{self.heading}: {self.verdict.reached}. {verdict_in_words(self.verdict.met)}."
+        if not self.working:
+            return f"{self.heading}: {self.total}"
         rolled = f"{self.heading}: {working_in_words(self.working)}"
         if not (verdict := self.verdict):
             return f"{rolled} = {self.total}"

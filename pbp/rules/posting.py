@@ -37,6 +37,10 @@ class Secret(Value, frozen=True):
     """An "aside" is for these people, its writer and the GMs."""
 
 
+FOR_GMS = Secret("gms")
+"""Unlike a blind roll, it stays hidden when its post's draw is revealed."""
+
+
 @dataclass
 class Posting:
     """The working copy. A refusal throws it away, so a post applies whole or not at all."""

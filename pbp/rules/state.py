@@ -176,6 +176,11 @@ class Change:
 
     __slots__ = ()
 
+    @property
+    def goes_back_with_the_fight(self) -> bool:
+        """It is a change to the fight after all, so putting the fight back is enough."""
+        return False
+
     def take_back(self, posting: "Posting") -> None:
         """Makes the opposite change and adds that to `posting.changes`, or refuses."""
         raise NotImplementedError

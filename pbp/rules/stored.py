@@ -10,10 +10,12 @@ import msgspec
 from pbp.rules.events import Checked, Event, Narrated, Rolled, Told
 from pbp.rules.fight.succession import Started
 from pbp.rules.setup.model import Rules
+from pbp.rules.sheets.edits import SheetEdited
+from pbp.rules.sheets.events import SecretWorking, SheetChanged
 from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
 
-_CHANGES: tuple[type[Change], ...] = (Started,)
+_CHANGES: tuple[type[Change], ...] = (Started, SheetEdited)
 
 
 def _as_own_kind(kind: type, stored: dict[str, Any]) -> Any:
@@ -32,6 +34,8 @@ _EVENTS = (
     Narrated,
     Rolled,
     Checked,
+    SheetChanged,
+    SecretWorking,
     *(e for each in SYSTEMS.values() for e in each.play.events),
 )
 read_event: Callable[[str], Event] = msgspec.json.Decoder(reduce(or_, _EVENTS)).decode

@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 from pbp import limits
-from pbp.characters import characters, records
-from pbp.characters.sheets import knows_of
+from pbp.characters import characters, living, records
+from pbp.characters.sheets import knows_of, revealed_in
 from pbp.common import clock
 from pbp.common.value import as_json
 from pbp.common.words import listing
@@ -129,6 +129,8 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
         is_met=lambda fighter: knows_of(ONLOOKER, fighter, seat.game.revealed),
         prepared=cache(lambda: prepared.prepared_for(seat)),
         is_in_character=at.thread.status != "ooc",
+        sheet=cache(living.sheet_of),
+        revealed=lambda: revealed_in(seat.game.revealed),
     )
 
 
@@ -138,13 +140,15 @@ def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     dice = SeededDice(bytes.fromhex(thread.seed))
     engine.settle(posting, dice)
     records.enrol(thread, before, posting)
+    living.store_edits(thread, posting)
     post = _store_post(thread, parsed, posting, dice, now)
     History(thread).update(posting)
     _update_thread(thread, before, posting, post)
     _update_bookmarks(at, posting)
     _update_absence(at.seat.member, posting, now)
     if posting.scene != before:
-        records.update_from_fights(thread, before, posting)
+        with living.counting_fight_xp(thread, before, posting):
+            records.update_from_fights(thread, before, posting)
         prepared.follow(thread, posting.notes(Succession))
         update_waits(thread, posting.scene, at.seat.members, now)
     tell_of_post(at.seat.game, thread, before, posting, at.seat.members)

@@ -8,7 +8,7 @@ import msgspec
 from pbp.games.seats import Seat, Visit
 from pbp.rules.fight.succession import sides_at
 from pbp.rules.parsing.segment import ASIDE
-from pbp.rules.posting import Secret
+from pbp.rules.posting import FOR_GMS, Secret
 from pbp.rules.state import Action
 from pbp.rules.system_interface import system_of
 from pbp.rules.system_interface.display import SecretNote
@@ -148,7 +148,7 @@ def _aside_hearers(parts: list[Part]) -> list[tuple[int, ...]]:
 def sees_secret(visit: Visit, secret: Secret, is_own: bool, post: Post | None = None) -> bool:
     """With no post, it is a secret in the fight as it stands."""
     person, fight = visit.seat.person, visit.scene.fight
-    if secret.kind == "blind":
+    if secret.kind in ("blind", FOR_GMS.kind):
         return person.is_gm
     if secret.kind in ("blind_line", ASIDE):
         return person.is_gm or is_own or person.id in secret.hearers

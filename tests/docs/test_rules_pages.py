@@ -103,6 +103,11 @@ CHANCES = {
     "roll": Chance("Mira", "Mira rolled", words="DICE"),
     "blind": Chance("Mira", "Mira rolled blind", words="DICE"),
     "check": Chance("Mira", "Mira checked Athletics", words="SKILL"),
+    "set": Chance("Mira", "HP is 12/20", words="HP = 12/20"),
+    "add": Chance("Mira", "HP 12/20 → 7/20", after=("Mira: /set HP = 12/20",), words="HP -5"),
+    "xp": Chance("GM", "Mira gains 2 XP", words="Mira: +2"),
+    "condition": Chance("Mira", "has a lasting condition", words="TEXT"),
+    "heal": Chance("Mira", "is rid of", after=("Mira: /condition A cut",), words="cut"),
     "as": Chance("GM", "", words="NAME"),
     "voice": Chance("Mira", "", words="NAME"),
     "ooc": Chance("Mira", "", words="TEXT"),
@@ -469,7 +474,7 @@ def test_the_table_lists_every_key():
         fields = set(read_with(section).__struct_fields__)
         listed = {key for each, key, _, _ in SETTINGS if each == section}
         assert listed <= fields
-        assert fields - listed <= tables | {"character"}  # An id, which no file holds.
+        assert fields - listed <= tables | {"character", "xp"}  # No file holds these.
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ Every part of a roll is read, or the roll is refused. This file holds the gramma
 brackets, and a new kind of term is a new case in `_Reader.atom`.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -33,7 +35,9 @@ from pbp.rules.dice.terms import (
     may_overflow,
 )
 
-__all__ = ["HAS_A_DIE", "MOST_DICE", "Expression", "read_expression", "read_rolls"]
+__all__ = ["HAS_A_DIE", "MOST_DICE", "Expression", "only_roll", "read_expression", "read_rolls"]
+
+T = TypeVar("T")
 
 MOST_CHARACTERS = 1000
 MOST_TERMS = 50
@@ -106,7 +110,11 @@ def read_rolls(typed: str) -> tuple[Expression, ...]:
 
 def read_expression(typed: str) -> Expression:
     """The one roll that stands in [[ ]]."""
-    first, *others = read_rolls(typed)
+    return only_roll(typed, read_rolls(typed))
+
+
+def only_roll(typed: str, rolls: Sequence[T]) -> T:
+    first, *others = rolls
     if others:
         raise Cursor(typed).refusal(
             "it holds several rolls", "Give each its own brackets, like [[1d20+5]] and [[1d8+3]]"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, one_line, typo_of
-from pbp.rules.dice.notation import HAS_A_DIE, MOST_DICE, read_expression
+from pbp.rules.dice.named_parts import names_a_part
+from pbp.rules.dice.notation import HAS_A_DIE, MOST_DICE, Expression, read_expression
 from pbp.rules.parsing import asides
 from pbp.rules.parsing.masking import (
     INDENT,
@@ -223,7 +224,7 @@ def _segment(verb: str, source: str, live: str) -> Segment:
     elif verb in VERBS and not VERBS[verb].runs_on:
         text, live = _EMPHASIS.sub(r"\2", text), _EMPHASIS.sub(r"\2", live)
     rolls = tuple(
-        InlineRoll(*found.span(), read_expression(found[1]))
+        InlineRoll(*found.span(), _read_inline(found[1]))
         for found in _INLINE_ROLL.finditer(live)
         if HAS_A_DIE.search(found[1])
     )
@@ -236,6 +237,15 @@ def _after_verb(verb: str, source: str) -> slice:
         gap = _AFTER_VERB.match(source, head.end("word"))
         return slice(gap.end() if gap else head.end("word"), None)
     return slice(None)
+
+
+def _read_inline(typed: str) -> Expression | str:
+    try:
+        return read_expression(typed)
+    except Refusal:
+        if names_a_part(typed):
+            return typed
+        raise
 
 
 def _check_size(written: list[tuple[str, str, str]]) -> None:

@@ -18,7 +18,8 @@ _COURTESY = re.compile(
 class InlineRoll(Value, frozen=True):
     start: int
     end: int
-    expression: Expression
+    expression: Expression | str
+    """It is left as typed if it cannot be read without a sheet."""
 
 
 class Segment(Value, frozen=True):

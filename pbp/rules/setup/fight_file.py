@@ -87,15 +87,17 @@ def _table(name: str, values: dict[str, Any]) -> str:
 
 
 def _without_players(setup: Setup) -> Setup:
-    fighters = (replace(fighter, player=None, character=None) for fighter in setup.fighter)
+    fighters = (replace(fighter, player=None, character=None, xp=0) for fighter in setup.fighter)
     return replace(setup, fighter=tuple(fighters))
 
 
 def _refuse_players(written: dict[str, Any]) -> None:
-    """A fighter has a `player` and a `character` on a site, but never in a file."""
+    """A fighter has a `player`, a `character` and `xp` on a site, but never in a file."""
     fighters = next((value for key, value in written.items() if key_of(key) == "fighter"), None)
     for number, fighter in enumerate(fighters if isinstance(fighters, list) else (), 1):
         for key in map(key_of, fighter) if isinstance(fighter, dict) else ():
+            if key == "xp":
+                raise Mistake(("fighter", number), "“xp” is not a key here. Award it with /xp.")
             if key in ("player", "character"):
                 raise Mistake(
                     ("fighter", number),

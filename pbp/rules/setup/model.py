@@ -14,11 +14,14 @@ WIDEST_GRID = 52
 MOST_DICE_IN_POOL = 10
 USUAL_POOL = 3
 MOST_TEXT = 10_000
+MOST_FIELDS = 200
+MOST_CONDITIONS = 30
 
 Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Line = Annotated[str, Meta(max_length=200)]
 Text = Annotated[str, Meta(max_length=MOST_TEXT)]
 Small = Annotated[int, Meta(ge=1, le=100)]
+FieldValue = Annotated[str, Meta(max_length=200, extra={"takes_a_number": True})]
 DiceCount = Annotated[int, Meta(ge=1, le=MOST_DICE_IN_POOL)]
 GridLength = Annotated[int, Meta(ge=1, le=WIDEST_GRID)]
 Squares = Annotated[tuple[Name, ...], Meta(max_length=WIDEST_GRID**2)]
@@ -49,6 +52,12 @@ class Fighter(Value, frozen=True):
     """The person who runs a PC. It is never part of a fight file."""
     character: int | None = None
     """Which of a game's characters this is a copy of. Nor is this."""
+    # Play changes these three. Once a fighter has a character, only that has them: read them
+    # through `sheets.live.live_sheet`.
+    fields: Annotated[dict[Name, FieldValue], Meta(max_length=MOST_FIELDS)] = {}
+    conditions: Annotated[tuple[Line, ...], Meta(max_length=MOST_CONDITIONS)] = ()
+    xp: int = 0
+    """What is left to spend."""
 
     @property
     def traits(self) -> tuple[object, ...]:

@@ -8,6 +8,7 @@ from pbp.common.words import exact_name, listing, name_key, quoted, whole_name
 from pbp.rules.setup.deadlines import read_deadline
 from pbp.rules.setup.model import Fighter, Grid, Setup, Side, WheelRules, mistakes_in_sheet
 from pbp.rules.setup.written import read_setup, write_setup
+from pbp.rules.sheets.fields import checked_conditions, checked_fields
 from pbp.rules.state import GM
 from pbp.rules.system_interface import system_of
 from pbp.rules.systems import SYSTEMS
@@ -110,6 +111,10 @@ def _fighter(setup: Setup, fighter: Fighter) -> Fighter:
         square = fighter.at and _square(setup, fighter.at)
     with mistakes_in_sheet(fighter, "timezone"):
         timezone = fighter.timezone and zone_named(fighter.timezone)
+    with mistakes_in_sheet(fighter, "fields"):
+        fighter = replace(fighter, fields=checked_fields(fighter.fields))
+    with mistakes_in_sheet(fighter, "conditions"):
+        fighter = replace(fighter, conditions=checked_conditions(fighter.conditions))
     player = None if fighter.npc else fighter.player
     return replace(
         fighter, skills=skills, target=target, at=square, timezone=timezone, player=player

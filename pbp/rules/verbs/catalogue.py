@@ -2,6 +2,7 @@
 
 from pbp.rules import undoing
 from pbp.rules.fight import absence, corrections, lifecycle, roster, skipping, starts
+from pbp.rules.sheets import verbs as sheet_verbs
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import play_of
 from pbp.rules.systems import SYSTEMS
@@ -11,6 +12,7 @@ from pbp.rules.wheel import moves as wheel_moves
 
 THREAD_VERBS: dict[str, ThreadVerb] = {
     **thread_verbs.THREAD_VERBS,
+    **sheet_verbs.THREAD_VERBS,
     **undoing.THREAD_VERBS,
     **starts.THREAD_VERBS,
 }

@@ -17,15 +17,16 @@ from pbp.common.words import (
     whole_number,
 )
 from pbp.rules.cast import CLOCK, SOMEONE, Outsider
-from pbp.rules.dice.notation import HAS_A_DIE, Expression, read_rolls
+from pbp.rules.dice.notation import HAS_A_DIE, only_roll
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.events import Rolled
 from pbp.rules.fight.absence import come_back, owner_of
 from pbp.rules.fight.checks import CHECK_INPUTS, declare_check
 from pbp.rules.parsing.commands import Command
-from pbp.rules.parsing.segment import Segment, required_text
+from pbp.rules.parsing.segment import InlineRoll, Segment, required_text
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets.rolls import SheetRoll, writers_rolls
 from pbp.rules.state import GM, Pause, SegmentPlace
 from pbp.rules.verbs import picks
 from pbp.rules.verbs.inputs import Input, Writer, asked_as
@@ -93,28 +94,39 @@ def only_character(posting: Posting) -> Fighter | None:
 
 def plan_roll(
     posting: Posting,
-    expression: Expression,
+    planned: SheetRoll,
     inline: SegmentPlace | None = None,
     blind: bool = False,
 ) -> None:
     speaker = posting.speaker or only_character(posting)
-    by = speaker.name if speaker else posting.poster.name
+    by = planned.by or (speaker.name if speaker else posting.poster.name)
+    expression = planned.expression
     label = shortened(expression.label.removeprefix("for "), 200)  # It is told as "rolled for …".
     posting.dice_needed += expression.dice
 
     def roll(roller: Roller) -> None:
         for _ in range(expression.repeats):
             total, working, verdict = roller.result(expression)
-            posting.events.append(Rolled(by, label, working, total, blind, verdict, bool(inline)))
+            rolled = Rolled(by, label, working, total, blind, verdict, bool(inline))
+            posting.events += planned.events(rolled)
             if inline:
                 posting.inline_totals.setdefault(inline, []).append(total)
 
     posting.rolls.append(roll)
 
 
+def plan_inline_roll(posting: Posting, inline: InlineRoll, place: SegmentPlace) -> None:
+    if isinstance(typed := inline.expression, str):
+        plan_roll(posting, only_roll(typed, writers_rolls(posting, typed)), place)
+    else:
+        plan_roll(posting, SheetRoll(typed), place)
+
+
 def _roll(posting: Posting, segment: Segment) -> None:
-    for expression in read_rolls(segment.text):
-        plan_roll(posting, expression, blind=segment.verb == "blind")
+    for planned in writers_rolls(posting, segment.text):
+        plan_roll(posting, planned, blind=segment.verb == "blind")
+        if planned.is_secret:  # The line names what it uses.
+            posting.secrets[posting.place] = Secret("blind")
     if segment.verb == "blind":  # Its label says what the roll is about.
         posting.secrets[posting.place] = Secret("blind_line")
 

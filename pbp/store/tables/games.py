@@ -28,6 +28,11 @@ class Game(Deletable):
     portraits = TextField(default="{}")
     revealed = TextField(default="{}")
     """Both by character id, as JSON. They are here because every page of the game needs them."""
+    sheets_version = BigIntegerField(default=0)
+    """Changes with any character's fields, conditions or XP, and is 0 until then.
+
+    It is random, so that it can key a cache even after a rollback or a restore.
+    """
     chosen_banner = TextField(null=True)
     banner = TextField(null=True)
     """Both are an image's name. `banner` is what pages show: none while that image is deleted."""

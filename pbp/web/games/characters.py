@@ -6,7 +6,9 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from pbp.characters import characters, sheet_changes
+from pbp.characters.history import LINES_ON_A_PAGE
 from pbp.characters.sheets import items_of
+from pbp.common.form_values import number_in
 from pbp.common.refusal import Refusal
 from pbp.images import images
 from pbp.web.forms import editable
@@ -31,10 +33,15 @@ def profile(game_id: int, character_id: int, refusal: Refusal | None = None) -> 
     seat = my_seat(game_id)
     found = characters.profile(seat, character_id)
     may_reveal = seat.is_gm and found.npc
+    before, only_xp = number_in(request.args.get("before")), "xp" in request.args
     values: dict[str, Any] = {
         "seat": seat,
         "profile": found,
-        "history": characters.history(seat, character_id) if found.may_edit else [],
+        "history": characters.history(seat, character_id, before, only_xp)
+        if found.may_edit
+        else [],
+        "only_xp": only_xp,
+        "lines_on_a_page": LINES_ON_A_PAGE,
         "items": items_of(characters.editable(seat, character_id)) if may_reveal else {},
         "form": with_base(editable.revealed_fields(seat, character_id)) if may_reveal else {},
     }

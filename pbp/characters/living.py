@@ -1,0 +1,121 @@
+"""Storing the part of a sheet that play changes: its fields, conditions and XP. Needs the lock."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from pbp.characters import history
+from pbp.characters.sheets import read_sheet, revealed_in
+from pbp.common.value import as_json
+from pbp.rules.posting import Posting
+from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets.edits import TAKEN_BACK, XpEdit
+from pbp.rules.sheets.live import (
+    Edited,
+    HistoryLine,
+    with_living_part,
+    with_what_is_brought,
+    without_living_part,
+)
+from pbp.rules.state import Fight, Scene
+from pbp.store.tables.characters import Character, characters_of
+from pbp.store.tables.games import Game
+from pbp.store.tables.threads import Appearance, Thread
+
+
+def sheet_of(character_id: int) -> Fighter | None:
+    row = Character.find(character_id)
+    return read_sheet(row.sheet) if row else None
+
+
+def live_fighters(game_id: int, fight: Fight) -> list[Fighter]:
+    """A fight's fighters, each with their live sheet, secrets and all. It needs no lock."""
+    rows = {row.id: row for row in characters_of(game_id)}
+    return [
+        with_living_part(each, with_what_is_brought(read_sheet(row.sheet), each))
+        if (row := rows.get(each.character or 0))
+        else each
+        for each in fight.fighters
+    ]
+
+
+def store(row: Character, source: Fighter) -> None:
+    """Gives a character the fields, conditions and XP of `source`. Nothing else writes those."""
+    before = read_sheet(row.sheet)
+    if (sheet := as_json(with_living_part(before, source))) == row.sheet:
+        return
+    row.change(sheet=sheet)
+    game = Game.get_by_id(row.game_id)
+    game.change(sheets_version=secrets.randbits(62))
+    if gone := {f"field:{name}" for name in before.fields.keys() - source.fields.keys()}:
+        _conceal(game, row.id, gone)
+
+
+def _conceal(game: Game, character_id: int, items: set[str]) -> None:
+    """A new field of the same name is a new secret."""
+    revealed = revealed_in(game.revealed)
+    if shown := revealed.get(character_id):
+        revealed[character_id] = tuple(each for each in shown if each not in items)
+        game.change(revealed=as_json(revealed))
+
+
+def store_edits(thread: Thread, posting: Posting) -> None:
+    """Stores what a post did to sheets, once its new fighters have their characters."""
+    edited = posting.notes(Edited)
+    _move_to_characters(thread, posting)
+    for character_id, sheet in edited.sheets.items():
+        store(Character.get_by_id(character_id), sheet)
+    for line in edited.lines:
+        history.note_post(line, thread, posting)
+
+
+def _move_to_characters(thread: Thread, posting: Posting) -> None:
+    """A fighter who has entered a fight leaves their fields and conditions with their character."""
+    fight = posting.scene.fight
+    if not fight or fight.status == "setup":
+        return
+    moved = set()
+    for fighter in fight.fighters:
+        has_some = fighter.character and (fighter.fields or fighter.conditions or fighter.xp)
+        if not (has_some and (row := Character.find(fighter.character))):
+            continue
+        moved.add(fighter.name)
+        before = read_sheet(row.sheet)
+        store(row, after := with_what_is_brought(before, fighter))
+        if changes := history.differences(before, after):
+            line = HistoryLine(row.id, "\n".join(changes), "from a fight’s set-up")
+            history.note_post(line, thread, posting)
+    if moved:
+        bare = (
+            without_living_part(each) if each.name in moved else each for each in fight.fighters
+        )
+        posting.set_setup(fighter=tuple(bare))
+
+
+@contextmanager
+def counting_fight_xp(thread: Thread, before: Scene, posting: Posting) -> Iterator[None]:
+    """Enters in each ledger whatever XP the thread's records of fights gain or lose inside it."""
+    old, new = ((f.began, f.xp) if f else (0, {}) for f in (before.fight, posting.scene.fight))
+    was = _xp_from_fights(thread) if old != new else None
+    yield
+    if was is None:
+        return
+    gains = _xp_from_fights(thread)
+    gains.subtract(was)
+    why = TAKEN_BACK if posting.voids else "from a fight"
+    for row in Character.even_deleted().where(Character.id.in_(list(gains)), Character.sheet != ""):
+        if gained := gains[row.id]:
+            line = HistoryLine(row.id, str(XpEdit(gained)), why, gained)
+            sheet = read_sheet(row.sheet)
+            store(row, replace(sheet, xp=sheet.xp + gained))
+            history.note_post(line, thread, posting)
+
+
+def _xp_from_fights(thread: Thread) -> Counter[int]:
+    xp: Counter[int] = Counter()
+    for each in Appearance.select().where(Appearance.thread == thread.id, Appearance.xp > 0):
+        xp[each.character_id] += each.xp
+    return xp

@@ -1,0 +1,128 @@
+"""Changing a live sheet, and taking a change back."""
+
+from msgspec.structs import replace
+
+from pbp.common.refusal import Refusal
+from pbp.common.value import Value
+from pbp.common.words import signed, whole_name
+from pbp.rules.posting import Posting
+from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets.events import SheetChanged
+from pbp.rules.sheets.fields import LARGEST, amount_in, checked_conditions, checked_fields
+from pbp.rules.sheets.live import Edited, HistoryLine, character_of, keep, live_sheet
+from pbp.rules.sheets.secrecy import is_secret
+from pbp.rules.state import Change
+
+TAKEN_BACK = "taken back by the GM"
+
+
+class FieldEdit(Value, frozen=True, tag=True):
+    field: str
+    before: str | None
+    after: str | None
+    """Either is None if the sheet has no such field."""
+    is_relative: bool = False
+    """It added an amount, which an undo can take off whatever the field has since become."""
+
+    def applied_to(self, sheet: Fighter) -> Fighter:
+        fields = sheet.fields | {self.field: self.after}
+        kept = {name: value for name, value in fields.items() if value is not None}
+        return replace(sheet, fields=kept if self.is_relative else checked_fields(kept))
+
+    def opposite(self, sheet: Fighter) -> "FieldEdit | None":
+        """None if that would overwrite a later change."""
+        name = whole_name(self.field, sheet.fields) or self.field
+        if (now := sheet.fields.get(name)) == self.after:
+            return FieldEdit(name, now, self.before)
+        before, after, latest = (amount_in(each or "") for each in (self.before, self.after, now))
+        if not (self.is_relative and before and after and latest):
+            return None
+        return FieldEdit(name, now, str(latest.plus(before.now - after.now)), is_relative=True)
+
+    def __str__(self) -> str:
+        if self.after is None:
+            return f"{self.field} is off the sheet"
+        if self.before in (None, self.after):
+            return f"{self.field} is {'still ' if self.before else ''}{self.after}"
+        return f"{self.field} {self.before} → {self.after}"
+
+
+class ConditionEdit(Value, frozen=True, tag=True):
+    text: str
+    is_healed: bool = False
+
+    def applied_to(self, sheet: Fighter) -> Fighter:
+        if not self.is_healed:
+            return replace(sheet, conditions=checked_conditions((*sheet.conditions, self.text)))
+        held = whole_name(self.text, sheet.conditions)
+        return replace(sheet, conditions=tuple(each for each in sheet.conditions if each != held))
+
+    def opposite(self, sheet: Fighter) -> "ConditionEdit | None":
+        is_held = bool(whole_name(self.text, sheet.conditions))
+        return None if is_held == self.is_healed else ConditionEdit(self.text, not self.is_healed)
+
+    def __str__(self) -> str:
+        return f"{'Healed' if self.is_healed else 'New condition'}: {self.text}"
+
+
+class XpEdit(Value, frozen=True, tag=True):
+    amount: int
+
+    def applied_to(self, sheet: Fighter) -> Fighter:
+        if sheet.xp + self.amount > LARGEST:
+            raise Refusal(f"Nobody holds more than {LARGEST:,} XP.")
+        return replace(sheet, xp=sheet.xp + self.amount)
+
+    def opposite(self, sheet: Fighter) -> "XpEdit":
+        return XpEdit(-self.amount)
+
+    def __str__(self) -> str:
+        return f"{signed(self.amount)} XP"
+
+
+Edit = FieldEdit | ConditionEdit | XpEdit
+
+
+class SheetEdited(Value, Change, frozen=True, tag=True):
+    name: str
+    character: int | None
+    made: Edit
+    is_in_the_fight: bool = False
+
+    @property
+    def goes_back_with_the_fight(self) -> bool:
+        return self.is_in_the_fight
+
+    def take_back(self, posting: Posting) -> None:
+        if not (fighter := self._fighter(posting)):
+            return
+        if opposite := self.made.opposite(live_sheet(posting, fighter)):
+            edit(posting, fighter, opposite, TAKEN_BACK)
+        elif isinstance(self.made, FieldEdit):
+            stays = f"{fighter.name}’s {self.made.field} has changed again since, so it stays."
+            hidden = is_secret(posting, fighter, f"field:{self.made.field}")
+            posting.events.append(SheetChanged("", stays, hidden))
+
+    def _fighter(self, posting: Posting) -> Fighter | None:
+        if self.character and (stored := posting.cast.sheet(self.character)):
+            return stored
+        fighters = posting.scene.fight.fighters if posting.scene.fight else ()
+        same = (each for each in fighters if each.character == self.character)
+        return next((each for each in same if each.name == self.name), None)
+
+
+def edit(posting: Posting, fighter: Fighter, made: Edit, why: str = "") -> Fighter:
+    """Changes a live sheet, with a line for its history and a way back. Returns the new sheet.
+
+    It refuses what no sheet may hold. The caller decides who may edit, and tells of it.
+    """
+    before = live_sheet(posting, fighter)
+    if (after := made.applied_to(before)) == before:
+        return after
+    keep(posting, after)
+    is_in_the_fight = not character_of(posting, after)
+    posting.changes.append(SheetEdited(after.name, after.character, made, is_in_the_fight))
+    if after.character and not is_in_the_fight:
+        line = HistoryLine(after.character, str(made), why, after.xp - before.xp)
+        posting.notes(Edited).lines.append(line)
+    return after

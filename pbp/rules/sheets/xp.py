@@ -1,0 +1,91 @@
+"""XP: a GM awards it, its player spends it on something, and nobody spends more than they have.
+
+What fights give is in `Fight.xp`. A site adds that to each character's sheet as it stores a post.
+"""
+
+import re
+
+from pbp.common.refusal import Refusal
+from pbp.rules.dice.cursor import plain
+from pbp.rules.parsing.segment import Segment
+from pbp.rules.posting import Posting
+from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets.edits import XpEdit, edit
+from pbp.rules.sheets.events import SheetChanged, sentence
+from pbp.rules.sheets.live import Edited, character_of, live_sheet
+from pbp.rules.sheets.naming import is_owner, read_line
+from pbp.rules.state import Fight
+
+_EXAMPLE = "+2 for the rescue"
+_AMOUNT = re.compile(
+    r"(?P<sign>[+-]|spends? )? ?(?P<digits>[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})"
+    r"(?: ?xp\b)?(?![\w/]|[.,][0-9])[ ,.:;(-]*",
+    re.I,
+)
+
+
+def award_or_spend(posting: Posting, segment: Segment) -> None:
+    fighters, rest, why = read_line(posting, segment, _EXAMPLE)
+    found = _AMOUNT.match(plain(rest))
+    if not found or not (amount := int(found["digits"].replace(",", ""))):
+        raise Refusal(
+            f"/xp takes a whole number above 0, like “/xp {_EXAMPLE}” to award it or "
+            "“/xp -2 a new skill” to spend it."
+        )
+    why = why or rest[found.end() :].rstrip(".)" if "(" in found[0] else ".")
+    is_award = found["sign"] in (None, "+")
+    for fighter in fighters:
+        if fighter.npc:
+            raise Refusal(f"{fighter.name} is an NPC, and only PCs have XP.")
+        (_award if is_award else _spend)(posting, fighter, amount, why)
+
+
+def balance(posting: Posting, fighter: Fighter) -> int:
+    sheet, fight = live_sheet(posting, fighter), posting.scene.fight
+    if fight and not character_of(posting, sheet):
+        return sheet.xp + fight.xp.get(sheet.name, 0)
+    return sheet.xp
+
+
+def _award(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
+    if not posting.poster.is_gm:
+        raise Refusal(f"Only a GM awards XP. To spend yours, write: /xp -{amount} what it buys")
+    edit(posting, fighter, XpEdit(amount), why)
+    words = f"{fighter.name} gains {amount:,} XP, and has {balance(posting, fighter):,}"
+    posting.events.append(SheetChanged("xp", sentence(words, why)))
+
+
+def _spend(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
+    if not is_owner(posting, fighter):
+        raise Refusal(f"Only {fighter.name}’s own player, or a GM, spends that XP.")
+    if amount > (has := balance(posting, fighter)):
+        raise Refusal(f"{fighter.name} has only {has:,} XP, and so cannot spend {amount:,}.")
+    if not why and not posting.poster.is_gm:
+        raise Refusal(f"Say what the XP is spent on, like: /xp -{amount} a new skill")
+    edit(posting, fighter, XpEdit(-amount), why)
+    words = f"{fighter.name} spends {amount:,} XP, and has {has - amount:,} left"
+    posting.events.append(SheetChanged("xp", sentence(words, why)))
+
+
+def refuse_taking_spent_xp(posting: Posting, before: Fight | None) -> None:
+    """After the check. An undo or a correction cannot take back XP that has been spent."""
+    sheets, lost = dict(posting.notes(Edited).sheets), {}
+    for fighter, xp in _lost_from(before, posting.scene.fight) if before and before.xp else ():
+        if fighter.character:
+            sheets[fighter.character], lost[fighter.character] = live_sheet(posting, fighter), xp
+    for character, sheet in sheets.items():
+        stored = posting.cast.sheet(character)
+        if stored and (left := sheet.xp - lost.get(character, 0)) < min(stored.xp, 0):
+            raise Refusal(
+                f"That would take back XP that {stored.name} has already spent. Undo the spending "
+                f"first, or award {-left:,} XP to cover it."
+            )
+
+
+def _lost_from(before: Fight, after: Fight | None) -> list[tuple[Fighter, int]]:
+    """The XP that a fight gave and no longer gives. One that another has followed still does."""
+    if after and after.began > before.began:
+        return []
+    given = after.xp if after and after.began == before.began else {}
+    lost = {name: xp - given.get(name, 0) for name, xp in before.xp.items()}
+    return [(before.fighter(name), xp) for name, xp in lost.items() if xp > 0]

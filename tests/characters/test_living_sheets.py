@@ -1,0 +1,101 @@
+"""Sheets that posts change: what is stored, their history, XP, and undo across threads."""
+
+from support.site import DUEL, NPC_DUEL
+
+MIRA, RUEL = "/games/1/characters/1", "/games/1/characters/2"
+
+
+def story(person, text="At the inn."):
+    return person.api("/games/1/threads", {"title": "The inn", "text": text}).json["id"]
+
+
+def refusal(person, text, thread=1):
+    answer = person.api(f"/threads/{thread}/posts", {"text": text})
+    assert answer.status_code == 422, answer.text
+    return answer.json["error"]
+
+
+def test_a_change_in_one_thread_shows_everywhere_with_who_why_and_where(site):
+    gm, mira, ruel = site.fight(DUEL)
+    inn = story(gm)
+    mira.post("/set HP = 12/20\n/set Motto = Never twice")
+    gm.post("/add Mira: HP -5 a bad oyster\n/condition Mira: Queasy", inn)
+    sheet = ruel.api(MIRA).json
+    assert list(sheet["fields"].items()) == [("HP", "7/20"), ("Motto", "Never twice")]
+    assert sheet["conditions"] == ["Queasy"]
+    history = mira.get(MIRA).soup.select_one("#history")
+    assert "HP 12/20 → 7/20 (a bad oyster)" in history.text
+    assert history.find("a", href=f"/threads/{inn}/posts/2").parent.text.startswith("GM")
+    assert "Mira is not yours" in refusal(ruel, "/heal Mira: Queasy")
+
+
+def test_undo_keeps_what_was_changed_since_in_another_thread(site):
+    gm, mira, _ = site.fight(DUEL)
+    inn = story(gm, "/set Mira: HP = 20/20\n/set Mira: Mood = calm")
+    gm.post("/add Mira: HP -5\n/set Mira: Mood = angry\n/condition Mira: Bruised")
+    mira.post("/add HP -3\n/set Mood = sleepy", inn)
+    assert "Mood has changed again since" in " ".join(gm.post("/undo")["events"])
+    sheet = mira.api(MIRA).json
+    assert (sheet["fields"], sheet["conditions"]) == ({"HP": "17/20", "Mood": "sleepy"}, [])
+
+
+def test_xp_from_a_fight_counts_once_and_cannot_be_taken_back_once_spent(site):
+    gm, mira, _ = site.fight(DUEL)
+    inn = story(gm, "/xp Mira, Ruel: +2 the rescue")
+    gm.post("/winner Mira")
+    assert mira.api(MIRA).json["xp"] == 3
+    assert "only 3 XP" in refusal(mira, "/xp -4 Swimming", inn)
+    mira.post("/xp -3 Swimming", inn)
+    for taking in ("/undo", "/correct xp Mira 0"):
+        assert "Mira has already spent" in refusal(gm, taking)
+    gm.post("/undo", inn)
+    gm.post("/undo")
+    assert [each["xp"] for each in mira.api("/games/1/characters").json] == [2, 2]
+    gm.post("/winner Mira")
+    gm.post("/correct xp Mira 5")
+    assert mira.api(MIRA).json["xp"] == 7
+
+
+def test_the_history_holds_nothing_of_a_whisper_to_someone_else(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.post("/whisper Ruel\n/xp Mira: +2 PLANTED\n/condition Mira: PLANTED\n/heal Mira: PLANTED")
+    assert "+2 XP" in mira.get(MIRA).text
+    assert "PLANTED" not in mira.get(MIRA).text
+    assert not mira.get(MIRA).soup.select("#history small a")
+    assert "PLANTED" in gm.get(MIRA).text
+
+
+def test_a_files_fields_move_to_the_character_and_no_edit_of_the_sheet_wipes_them(site):
+    fields = 'name = "Mira"\nfields = {HP = "9/9", Might = 3}\nconditions = ["Tired"]'
+    gm, mira, _ = site.fight(DUEL.replace('name = "Mira"', fields))
+    gm.post("/heal Mira: tired\n/xp Mira: +1")
+    mira.get(f"{MIRA}/edit").submit("notes", notes="Born at sea.")
+    mira.api(MIRA, {"name": "Mira Vale"}, "PUT")
+    mira.post("/add Mira Vale: HP -1")
+    sheet = mira.api(MIRA).json
+    assert sheet["fields"] == {"HP": "8/9", "Might": "3"}
+    assert (sheet["conditions"], sheet["xp"]) == ([], 1)
+
+
+def test_a_post_of_nothing_but_an_npcs_secrets_is_not_shown_until_the_field_is_revealed(site):
+    gm, mira = site.fight(NPC_DUEL)
+    before = mira.posts()
+    gm.post("/set Ruel: HP = 731/731\n/set Ruel: Fear = PLANTED")
+    gm.post("/as Ruel\n/add HP -1d1")
+    assert mira.posts() == before
+    gm.get(RUEL).submit("known", item="field:HP")
+    gm.post("/add Ruel: HP -30")
+    assert mira.posts()[-1]["events"] == ["Ruel: HP 730/731 → 700/731 (−30)."]
+    assert mira.api(RUEL).json["fields"] == {"HP": "700/731"}
+
+
+def test_each_fight_of_a_scene_gives_its_xp_once_and_extras_keep_their_own_sheets(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.post("/winner Mira")
+    mira.post("/xp -1 Swimming")
+    gm.post("/brawl Mira vs 2 Thug\n/set Thug 1, Thug 2: HP = 5/5")
+    assert gm.post("/add Thug 1: HP -2")["events"] == ["Thug 1: HP 5/5 → 3/5 (−2)."]
+    gm.post("/undo")
+    assert gm.post("/add Thug 1: HP -1")["events"] == ["Thug 1: HP 5/5 → 4/5 (−1)."]
+    gm.post("/winner Mira")
+    assert [each["xp"] for each in gm.api("/games/1/characters").json] == [1, 1]
