@@ -88,6 +88,24 @@ def test_a_moves_words_are_kept_offline_and_when_the_move_is_taken_away(demo, br
     expect(page.locator("#text")).to_have_value("/fact In the tunnel.", timeout=15_000)
 
 
+@pytest.mark.parametrize("has_script", [True, False])
+def test_a_whispered_roll_in_a_story_needs_no_slash(demo, browser_of, has_script):
+    story = {"title": "The inn", "text": "Dusk falls."}
+    call(f"{demo['url']}/api/v1/games/1/threads", demo["people"]["GM"], story)
+    page = browser_of(java_script_enabled=has_script)
+    page.goto(demo["people"]["Mira"]["login"])
+    page.goto(f"{demo['url']}/threads/2")
+    page.locator("#text").fill("I palm the key.")
+    page.get_by_role("button", name="Dice, whispers and more").click()
+    tap(page, "Roll", "2d6")
+    page.get_by_role("radio", name="Talk").check()
+    tap(page, "Whisper", "Ruel")
+    expect(page.get_by_role("radio", name="2d6")).to_be_visible()
+    page.get_by_role("button", name="Post", exact=True).click()
+    expect(page.locator("#post-2.whisper")).to_contain_text("I palm the key.")
+    expect(page.locator("#post-2 .thrown")).to_contain_text("2d6")
+
+
 def test_a_new_post_arrives_and_my_text_stays_and_follows_me(demo, browser_of):
     ruel = seated(browser_of, demo, "Ruel")
     ruel.locator("#text").fill("He waits, half a sentence")
