@@ -100,7 +100,7 @@ def take_turn(page):
         tap(page, "The place helps")
         press_post(page)
         expect(page.locator(".gamble").last).to_contain_text("Needed 6 or less")
-    elif "fact" in owed:
+    elif "say why" in owed:
         post(page, "/fact The deck tilts my way.")
     elif "world" in owed:
         post(page, "/world The market square fills the view.")
