@@ -56,6 +56,11 @@ class Cast(Value, frozen=True):
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
 
+    @property
+    def everyone(self) -> tuple[Person, ...]:
+        """For reading a name, so that an outsider's gets the right refusal."""
+        return (*self.people, *self.outsiders)
+
     def refuse_outsiders(self, ids: Collection[int | None], so: str = "") -> None:
         if names := [each.name for each in self.outsiders if each.id in ids]:
             raise Outsider(

@@ -108,6 +108,8 @@ def test_someone_who_returns_has_their_own_seat(site):
     WAYS_TO_GO["leaves"](gm, mira)
     seat = invite(gm, "Newcomer")
     gm.post("/whisper Newcomer\nWelcome back.")
+    gm.post("Dawn.\n/aside Newcomer: You know this place.")
+    gm.api("/games/1/threads", {"title": "A dream", "text": "Fog.", "members": [4]})
     gm.post("/correct player Mira Newcomer")
     gm.post("/correct difficulty 5")
     mira.get(seat["link"]).submit("csrf_token")
@@ -115,6 +117,8 @@ def test_someone_who_returns_has_their_own_seat(site):
     assert [each["id"] for each in gm.api("/games/1").json["members"]] == [1, 2, 3]
     page = mira.get("/threads/1").text
     assert all(words in page for words in ("under the mat", "Welcome back.", "Half a thought"))
+    assert "You know this place." in page
+    assert mira.api("/threads/2").json["members"] == [2]
     assert mira.api("/threads/1").json["read"] == 2
     mira.api("/threads/1/posts/1/reactions", {"emoji": "👍"}, "PUT")
     assert mira.posts()[0]["reactions"] == {"👍": ["Mira"]}

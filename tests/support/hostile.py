@@ -26,6 +26,8 @@ POST = [
         "[quote]",
         "[/quote]",
         "[private",
+        "[private=Mira]",
+        "[/private]",
     ),
     *(f"\n/{verb} " for verb in VERBS),
 ]

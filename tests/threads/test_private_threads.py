@@ -117,7 +117,7 @@ def test_only_the_open_tick_opens_it_and_whispers_stay_hidden(site):
     assert "Renamed New" in kiko.get("/games/1").text
 
 
-@pytest.mark.parametrize("line", ["/ask Kiko", "/whisper Mira, kiko\nPsst."])
+@pytest.mark.parametrize("line", ["/ask Kiko", "/whisper Mira, kiko\nPsst.", "/aside Kiko: Psst."])
 def test_no_declaration_reaches_an_outsider(site, line):
     gm, *_ = site.fight(WHEEL)
     start(gm, [MIRA])
@@ -134,11 +134,26 @@ def test_a_private_fight_takes_no_outsider_and_leaves_no_trace(site):
     gm.post("/begin", 2)
     assert "so Ruel cannot fight here" in refusal(gm, "/in Ruel side Mira")
     assert "Mira plays Mira, who is fighting here" in set_members(gm, []).json["error"]
+    for line in ("/lend Mira to Ruel", "/correct player Mira Ruel"):
+        assert "Ruel cannot see this thread" in refusal(gm, line)
     assert mira.fight(2)["status"] == "running"
     assert "PLANTED" not in seen_of_thread_2(ruel)
     set_members(gm, None)
     assert "PLANTED ghost" in ruel.get("/games/1").text
     assert "PLANTED" in ruel.get("/games/1/characters/1").text
+
+
+def test_a_fighter_who_is_given_to_an_outsider_waits_until_they_are_let_in(site):
+    gm, _, kiko, _ = site.fight(WHEEL)
+    gm.api("/games/1/fights", {"toml": NPC_DUEL.replace("The salt quay", "PLANTED")})
+    set_members(gm, [MIRA])
+    gm.post("/begin", 2)
+    gm.get("/games/1/characters/1/edit").submit("notes", player=KIKO)
+    assert gm.api("/threads/2").json["paused"]
+    assert not any("PLANTED" in text_of(each) for each in kiko.mail())
+    set_members(gm, [KIKO])
+    assert not kiko.api("/threads/2").json["paused"]
+    assert any("PLANTED" in text_of(each) for each in kiko.mail())
 
 
 def test_a_gm_who_becomes_a_player_is_an_outsider(site):

@@ -121,7 +121,7 @@ def _mention(reader: Reader, notice: Notice) -> str | None:
 
 
 def _aside(reader: Reader, notice: Notice) -> str | None:
-    says = f"Post #{notice.post} has an aside for you. A reply is for everyone to read."
+    says = f"Post #{notice.post} has an aside for you. A reply to this mail is not hidden."
     return says if reader.told < notice.post else None
 
 

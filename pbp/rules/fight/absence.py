@@ -104,9 +104,10 @@ def _lend(posting: Posting, segment: Segment) -> None:
         raise Refusal("Say whom to lend, and to whom, like: /lend Mira to Ben")
     fighter, people = (
         _chosen(posting, found[1]),
-        {each.name: each.id for each in posting.cast.people},
+        {each.name: each.id for each in posting.cast.everyone},
     )
     borrower, owner = pick(found[2], people, "person"), owner_of(posting.fight, fighter)
+    posting.cast.refuse_outsiders([people[borrower]])
     if people[borrower] == fighter.player:
         raise Refusal(f"{borrower} already plays {fighter.name}.")
     fight = posting.fight

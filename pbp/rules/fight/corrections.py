@@ -55,12 +55,13 @@ def _xp(posting: Posting, value: str) -> str:
 
 
 def _player(posting: Posting, value: str) -> str:
-    fight, people = posting.fight, {person.name: person.id for person in posting.cast.people}
+    fight, people = posting.fight, {person.name: person.id for person in posting.cast.everyone}
     name, person = two_names(
         value,
         ([each.name for each in fight.fighters if not each.npc], "PC"),
         (list(people), "person"),
     )
+    posting.cast.refuse_outsiders([people[person]])
     hand_over(posting, name, people[person])
     return f"{person} plays {name}."
 

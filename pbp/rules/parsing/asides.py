@@ -26,7 +26,7 @@ _WRAPPINGS = (
     *(("(", ")"), ("“", "”")),
 )
 _ONLY_MARKS = re.compile(rf"\s*+(?:[0-9]{{1,3}}[.)])?[-+*_#•.,;:\s{LIFTED}]*+")
-_GAP = re.compile(rf"(?P<before> *+){LIFTED}[ {LIFTED}]*+(?P<mark>[.,;:!?)]|$)?")
+_GAP = re.compile(rf"(?<! ) *+{LIFTED}[ {LIFTED}]*+(?P<mark>[.,;:!?)]|$)?")
 
 
 class Written(NamedTuple):

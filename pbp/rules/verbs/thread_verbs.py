@@ -144,8 +144,7 @@ def _voice(posting: Posting, segment: Segment) -> None:
     if len(posting.voice) > MOST_VOICE_NAME or ": " in posting.voice:
         raise Refusal("/voice takes only a name, like: /voice A fishwife. The words go below it.")
     me, pcs = posting.poster, [each for each in characters(posting).values() if not each.npc]
-    taken = [GM, CLOCK.name, *(each.name for each in posting.cast.people if each.id != me.id)]
-    taken += [each.name for each in posting.cast.outsiders]
+    taken = [GM, CLOCK.name, *(each.name for each in posting.cast.everyone if each.id != me.id)]
     pcs += [each for each in posting.cast.characters() if not each.npc]
     own = [each.name for each in pcs if me.runs(each)]
     taken += [each.name for each in pcs if each.name not in own]
@@ -155,7 +154,7 @@ def _voice(posting: Posting, segment: Segment) -> None:
 
 def _people_named(posting: Posting, typed: str) -> list[int]:
     """People, by their own names or their characters'."""
-    people = (*posting.cast.people, *posting.cast.outsiders)
+    people = posting.cast.everyone
     runners: dict[str, set[int]] = {}
     named = [(person.name, {person.id}) for person in people if not person.is_gm]
     named += [
