@@ -59,9 +59,9 @@ def test_a_refused_start_keeps_its_ticks_and_makes_nothing(site):
     assert page.soup.select_one(f"details[open] [name=member-{KIKO}][checked]")
     stranger = gm.api("/games/1/threads", {"title": "x", "text": "x", "members": [99]})
     assert "Member 99 is not in this game" in stranger.text
-    assert gm.get("/threads/2").status == 404
-    gm.get("/games/1/threads/new").submit("title", form, text="Well?", ask="on")
-    assert [each["member"] for each in gm.api("/threads/2").json["awaited"]] == [KIKO]
+    assert "The cellar" not in gm.get("/games/1").text
+    page = gm.get("/games/1/threads/new").submit("title", form, text="Well?", ask="on")
+    assert [each["member"] for each in gm.api(page.path).json["awaited"]] == [KIKO]
 
 
 def test_an_outsider_and_an_onlooker_see_no_sign_of_it(site, mock):
