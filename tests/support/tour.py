@@ -83,7 +83,6 @@ SENT = {
     "api.add_fight": {"toml": FIGHT},
     "api.change_setup": {"toml": FIGHT},
     "api.tend_thread": {"title": "Another"},
-    "api.change_thread_members": {"members": [2, 3]},
     "api.change_beats": {"wheels": [{"beats": ["It rains."]}]},
     "api.mark_read": {"post": 50},
 }
@@ -136,6 +135,7 @@ class Tour:
         gm.post("/begin", self.wheel)
         self.setup_form = gm.get(f"/threads/{self.setup}/setup").form("title")[1]
         self.ids = {"game_id": 1, "thread_id": 1, "number": 3, "character_id": 2}
+        self.members = [each["id"] for each in gm.api("/games/1").json["members"]]
         self._add_people()
         self._add_mail()
         self._add_deleted()
@@ -251,6 +251,8 @@ class Tour:
     def _json(self, endpoint):
         if endpoint in WITH_AN_IMAGE:
             return {"data": picture()}
+        if endpoint == "api.change_thread_members":
+            return {"json": {"members": self.members}}
         prod = {"action": "nudge", "since_post": self.wait.since_post}
         return {"json": prod if endpoint == "api.prod" else SENT.get(endpoint, {})}
 
