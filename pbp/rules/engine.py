@@ -24,7 +24,7 @@ from pbp.rules.sheets.secrecy import whisper_if_all_is_hidden
 from pbp.rules.sheets.xp import refuse_taking_spent_xp
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
-from pbp.rules.verbs import thread_verbs
+from pbp.rules.verbs import calling, thread_verbs
 from pbp.rules.verbs.asides import hide_asides
 from pbp.rules.verbs.catalogue import (
     MOVES,
@@ -45,7 +45,7 @@ _WHAT_CHANGED: dict[Situation, str] = {
     "step": "something else changed",
 }
 _ONCE_IN_A_POST = ("away", "voice", "winner")
-_FOR_ALL_TO_SEE = ("pause", "resume", "away", "back")
+_FOR_ALL_TO_SEE = ("pause", "resume", "away", "back", "try")
 
 
 def check(
@@ -93,8 +93,10 @@ def settle(posting: Posting, dice: Dice) -> None:
     roller = Roller(dice, spare=MOST_DICE - posting.dice_needed)
     for roll in posting.rolls:
         roll(roller)
-    asked = posting.scene.asked
-    posting.set_scene(asked={who: post for who, post in asked.items() if who != posting.poster.id})
+    if not posting.scene.calls_on(poster := posting.poster.id):  # Words do not answer a call.
+        posting.set_scene(
+            asked={who: at for who, at in posting.scene.asked.items() if who != poster}
+        )
     moves, unsettled = set(posting.moves) - {"undo", "outcome"}, posting.scene.fight
     if moves:
         _settle_fight(posting, dice)
@@ -107,6 +109,7 @@ def settle(posting: Posting, dice: Dice) -> None:
     else:
         posting.step = None
     vacancies.review(posting)
+    calling.review(posting)
 
 
 def _declare_each(posting: Posting, segments: list[Segment]) -> None:
@@ -135,7 +138,9 @@ def _refuse_bad_combinations(scene: Scene, segments: list[Segment], is_whisper: 
     """Refuse declarations that cannot share a post."""
     verbs = [segment.verb for segment in segments]
     moves = [segment.verb for segment in segments if _is_move(scene, segment)]
-    rolls = sum(len(each.rolls) + (each.verb in ("roll", "blind", "check")) for each in segments)
+    rolls = sum(
+        len(each.rolls) + (each.verb in ("roll", "blind", "check", "try")) for each in segments
+    )
     public = [*moves, *(verb for verb in verbs if verb in _FOR_ALL_TO_SEE)]
     if public and is_whisper:
         raise Refusal(

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import ClassVar, Literal
 
 from pbp.common.value import Value
+from pbp.common.words import listing
 from pbp.rules.dice.working import Verdict, Working, working_in_words
 
 AGAINST = "against"
@@ -192,6 +193,20 @@ class Checked(Event, frozen=True):
     skill: str
     faces: tuple[int, ...]
     against: int
+    stakes: str = ""
+    was_called: bool = False
+
+    @property
+    def speaker(self) -> str:
+        return self.by if self.was_called else ""
+
+    @property
+    def story(self) -> str:
+        """Only a check that mattered. The stakes of one that was called for are told already."""
+        if not (self.stakes or self.was_called):
+            return ""
+        tried = f"{self.by} tries {self.skill}, and {'succeeds' if self.success else 'fails'}."
+        return tried if self.was_called else f"{stakes_in_words(self.stakes)} {tried}"
 
     @property
     def can_be_overruled(self) -> bool:
@@ -221,7 +236,8 @@ class Checked(Event, frozen=True):
         return f"{self.by} checked {self.skill}"
 
     def in_brief(self, in_full: str) -> str:
-        return f"{self.by} tried {self.skill}, and {'succeeded' if self.success else 'failed'}."
+        outcome = "succeeded" if self.success else "failed"
+        return self.story or f"{self.by} tried {self.skill}, and {outcome}."
 
     @property
     def dice(self) -> str:
@@ -230,8 +246,46 @@ class Checked(Event, frozen=True):
     def __str__(self) -> str:
         return (
             f"{self.heading}: {self.dice} {faces_in_words(self.faces)} = {self.total} "
-            f"{AGAINST} {self.against}. {verdict_in_words(self.success)}."
+            f"{AGAINST} {self.against}. {verdict_in_words(self.success)}. "
+            f"{self.at_stake}"
+        ).rstrip()
+
+    @property
+    def at_stake(self) -> str:
+        return stakes_in_words(self.stakes)
+
+
+class Called(Event, frozen=True):
+    """A GM has called for a check."""
+
+    pcs: tuple[str, ...]
+    skill: str
+    against: int
+    stakes: str = ""
+
+    @property
+    def demand(self) -> str:
+        return (
+            f"The GM calls on {listing(self.pcs)} for {self.skill}, needing {self.against} or more."
         )
+
+    @property
+    def story(self) -> str:
+        return stakes_in_words(self.stakes)
+
+    def story_of(self, names: Collection[str]) -> str:
+        return str(self) if set(names) & set(self.pcs) else ""
+
+    def in_brief(self, in_full: str) -> str:
+        return in_full
+
+    def __str__(self) -> str:
+        return f"{self.demand} {self.story}".rstrip()
+
+
+def stakes_in_words(stakes: str) -> str:
+    stop = "" if stakes.endswith((".", "!", "?", "…")) else "."
+    return f"At stake: {stakes}{stop}" if stakes else ""
 
 
 def faces_in_words(faces: tuple[int, ...]) -> str:

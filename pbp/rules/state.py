@@ -131,6 +131,25 @@ class Pause(Value, frozen=True):
         return person.is_gm or self.by == person.id
 
 
+class Call(Value, frozen=True):
+    """A check that a GM has called for from one PC."""
+
+    pc: str
+    character: int | None
+    player: int
+    skill: str
+    against: int
+    stakes: str = ""
+    post: int = 0
+    """Since when it has been awaited from this player."""
+
+    def is_on(self, fighter: Fighter) -> bool:
+        """They may have been renamed since."""
+        if self.character and fighter.character:
+            return self.character == fighter.character
+        return self.pc == fighter.name
+
+
 Situation = Literal["contest", "turn", "fight", "undo", "step"]
 """What a move may answer. Each system says when "contest" changes. "step" is what /undo takes."""
 
@@ -157,6 +176,15 @@ class Scene(Value, frozen=True):
     """Likewise, the post at which each person last spoke up after a deadline had skipped them."""
     vacant: tuple[str, ...] = ()
     """PCs who are still in the fight, though their players can no longer post."""
+    calls: tuple[Call, ...] = ()
+
+    @property
+    def open_calls(self) -> list[Call]:
+        """Whatever stops a player being awaited also ends the calls on them."""
+        return [each for each in self.calls if each.player in self.asked]
+
+    def calls_on(self, player: int) -> list[Call]:
+        return [each for each in self.open_calls if each.player == player]
 
     @property
     def current_fight(self) -> Fight | None:

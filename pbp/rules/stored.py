@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from pbp.rules.events import Checked, Event, Narrated, Rolled, Told
+from pbp.rules.events import Called, Checked, Event, Narrated, Rolled, Told
+from pbp.rules.fight.calls import CallsChanged
 from pbp.rules.fight.succession import Started
 from pbp.rules.setup.model import Rules
 from pbp.rules.sheets.edits import SheetEdited
@@ -15,7 +16,7 @@ from pbp.rules.sheets.events import SecretWorking, SheetChanged
 from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
 
-_CHANGES: tuple[type[Change], ...] = (Started, SheetEdited)
+_CHANGES: tuple[type[Change], ...] = (Started, SheetEdited, CallsChanged)
 
 
 def _as_own_kind(kind: type, stored: dict[str, Any]) -> Any:
@@ -36,6 +37,7 @@ _EVENTS = (
     Checked,
     SheetChanged,
     SecretWorking,
+    Called,
     *(e for each in SYSTEMS.values() for e in each.play.events),
 )
 read_event: Callable[[str], Event] = msgspec.json.Decoder(reduce(or_, _EVENTS)).decode

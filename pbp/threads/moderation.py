@@ -42,6 +42,6 @@ def change_thread(
             at.thread.change(scene=as_json(replace(at.scene, fight=fight)))
             at = Visit(at.seat, at.thread)
         if is_closed and (at.scene.asked or at.scene.pause):  # Players could not answer.
-            scene = replace(at.scene, asked={}, pause=None)
+            scene = replace(at.scene, asked={}, calls=(), pause=None)
             at.thread.change(scene=as_json(scene))
             update_waits(at.thread, scene, at.seat.members, clock.now())

@@ -157,7 +157,10 @@ CHANCES = {
     "correct": Chance("GM", "Corrected:", words="WHAT VALUE"),
     "end": Chance("GM", '"kind": "ended"'),
     "winner": Chance("GM", "Victory for Crew"),
-    "ask": Chance("GM", "Over to Mira"),
+    "call": Chance("GM", "calls on Mira for Athletics", words="NAME: SKILL"),
+    "try": Chance("Mira", "Mira checked Lore", after=("GM: /call Mira: Lore",)),
+    "waive": Chance("GM", "Mira need not roll", after=("GM: /call Mira: Lore",)),
+    "ask": Chance("GM", "Over to Mira", words="NAME"),
     "reveal": Chance("GM", "Draw 4 is now open", after=("Mira: /blind d6",) * 4),
 }
 IN_A_SCENE = {
@@ -212,7 +215,7 @@ def test_a_declaration_plays_with_and_without_its_optional_parts(span):
     verb = span.split()[0][1:]
     chance = IN_A_SCENE.get(span) or CHANCES[verb]
     usage = span if " " in span else f"{span} {chance.words}"
-    name = "Mira" if verb in ("excuse", "in", "ask") else "Sable"
+    name = "Mira" if verb in ("excuse", "in", "ask", "call", "waive") else "Sable"
     for form in {re.sub(r" \[.*?\]", "", usage), re.sub(r"[][]", "", usage)}:
         game = prepared(chance.rules, chance.after)
         game.cast = structs.replace(game.cast, prepared=[Prepared(2, game.fight.setup)].copy)

@@ -8,7 +8,7 @@ from support.site import DUEL
 def test_each_reader_is_told_in_one_sentence_who_is_to_do_what(site):
     gm, mira, _ = site.fight(CREW + '[duel]\ncontrol = "Sable"\n[wheel]\n')
     assert "Waiting for Sable to state a fact, and for you and Old Tomás to act." in (
-        mira.get("/threads/1").text
+        mira.write("/fact I am faster.").problem
     )
     gm.post("/fact I am tied to the mast.")
     assert "Waiting for Mira and Old Tomás to act, and for one of them to gamble." in (

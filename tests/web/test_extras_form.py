@@ -56,7 +56,12 @@ def test_a_whisper_to_nobody_is_not_posted_and_its_form_comes_back(table):
 
 def test_only_what_this_person_can_use_here_is_offered(table):
     gm, mira, _ = table
-    assert offered(gm) - offered(mira) == {"XP", "Ask for a reply", "Show a hidden roll"}
+    assert offered(gm) - offered(mira) == {
+        "XP",
+        "Ask for a reply",
+        "Call for a check",
+        "Show a hidden roll",
+    }
     story = gm.api("/games/1/threads", {"title": "The inn", "text": "Dusk."}).json["id"]
     assert offered(mira, story) - offered(mira) == {"Try a skill"}
     gm.post("/pause", story)

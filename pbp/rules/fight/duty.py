@@ -66,6 +66,7 @@ WAY_FORWARD = DutyKind(
     "scene", "a PC’s return or an ending", ("in", "end"), to_do="bring a PC back or end the fight"
 )
 REPLY = DutyKind("reply", "a reply", to_do="reply")
+CALLED = DutyKind("check", "a check", ("try",), to_do="roll a check")
 RESUME = DutyKind("resume", "the word to resume", ("resume",), to_do="resume play")
 NEW_PLAYER = DutyKind(
     "recast",

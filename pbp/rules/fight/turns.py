@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from pbp.common.words import listing
+from msgspec.structs import replace
+
+from pbp.common.words import listing, shortened
 from pbp.rules.cast import Person
 from pbp.rules.fight.duty import (
     ACTION,
+    CALLED,
     NEW_PLAYER,
     REPLY,
     RESUME,
@@ -15,7 +18,7 @@ from pbp.rules.fight.duty import (
     Duty,
     DutyKind,
 )
-from pbp.rules.state import GM, Fight, Scene
+from pbp.rules.state import GM, Call, Fight, Scene
 from pbp.rules.system_interface import play_of
 from pbp.rules.wheel.turning import yet_to_act
 
@@ -47,13 +50,22 @@ def duties_of(scene: Scene, person: Person) -> list[Duty]:
     awaits_nobody = scene.vacant and scene.fight and set(scene.vacant) & {*waiting_on(scene.fight)}
     if person.is_gm and awaits_nobody:
         owed.append(Duty(NEW_PLAYER))
-    return [*owed, Duty(REPLY)] if person.id in scene.asked else owed
+    return [*owed, Duty(_asked_for(scene, person))] if person.id in scene.asked else owed
+
+
+def _asked_for(scene: Scene, person: Person) -> DutyKind:
+    if not (calls := scene.calls_on(person.id)):
+        return REPLY
+    checks = dict.fromkeys(f"{each.skill} against {each.against}" for each in calls)
+    return replace(CALLED, in_words=shortened(f"a check of {listing(list(checks))}", 120))
 
 
 def owed_since(scene: Scene, duty: Duty, person: Person) -> int:
     """The post since which this has been owed. When it rises, the person's clock starts afresh."""
-    if duty.kind in (REPLY, RESUME, NEW_PLAYER):
-        return scene.asked[person.id] if duty.kind == REPLY else 0
+    if duty.kind.name in (REPLY.name, CALLED.name):
+        return scene.asked[person.id]
+    if duty.kind in (RESUME, NEW_PLAYER):
+        return 0
     return max(scene.changed.get(duty.kind.situation, 0), scene.changed.get("undo", 0))
 
 
@@ -69,7 +81,10 @@ def prompt_for(owed: list[Duty]) -> str:
 
 
 def waiting_in_words(
-    owed: list[Duty], reader: Person | None = None, asked: Sequence[Person] = ()
+    owed: list[Duty],
+    reader: Person | None = None,
+    asked: Sequence[Person] = (),
+    calls: Sequence[Call] = (),
 ) -> str:
     """For instance "Waiting for you or Kiko to gamble, and for the GM to reply." """
     theirs = {each.name for each in owed if reader and each.falls_on(reader)}
@@ -79,8 +94,10 @@ def waiting_in_words(
     for duty in _without_implied(owed):
         name = duty.name if duty.fighter else "the GM"
         names.setdefault(duty.kind, []).append(_YOU if duty.name in you else name)
-    if asked:
-        names[REPLY] = [_YOU if reader and each.id == reader.id else each.name for each in asked]
+    for person in asked:
+        kind = CALLED if any(each.player == person.id for each in calls) else REPLY
+        is_reader = reader and person.id == reader.id
+        names.setdefault(kind, []).append(_YOU if is_reader else person.name)
     for who in names.values():
         who.sort(key=lambda name: name != _YOU)
     clauses = {

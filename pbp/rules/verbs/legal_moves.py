@@ -74,8 +74,10 @@ class Option(Value, frozen=True):
 
 def options(scene: Scene, person: Person) -> list[Option]:
     """What this person may do now, with what they owe first."""
+    is_called = scene.calls_on(person.id) and not scene.pause
+    called = [Option("try", "", VERBS["try"].meaning, True, False, [])] if is_called else []
     if not (fight := scene.fight):
-        return []
+        return called
     owed = {verb for duty in duties_of(scene, person) for verb in duty.kind.settled_by}
     possible: dict[str, Verb] = {
         verb: move_in(fight, verb) for verb in MOVES if _may_make(scene, fight, verb, person)
@@ -95,7 +97,7 @@ def options(scene: Scene, person: Person) -> list[Option]:
         )
         for name, verb in possible.items()
     ]
-    return sorted(found, key=lambda option: not option.owed)
+    return called + sorted(found, key=lambda option: not option.owed)
 
 
 def _may_make(scene: Scene, fight: Fight, verb: str, person: Person) -> bool:
@@ -114,12 +116,12 @@ def advice(scene: Scene, person: Person, is_typed: bool = True) -> str:
     if not scene.fight:
         return ""
     waiting = "" if scene.pause else waiting_in_words(duties(scene.fight), person)
-    possible = options(scene, person)
-    # A player who owes nothing is not advised to concede or to sit out.
+    possible, is_running = options(scene, person), scene.fight.status == "running"
+    # In the thick of a fight, nobody is advised to concede or to end it.
     verbs = [each.verb for each in possible if each.owed] or [
         each.verb
         for each in possible
-        if person.is_gm or each.verb not in MOVES or VERBS[each.verb].is_handy
+        if not is_running or each.verb not in MOVES or VERBS[each.verb].is_handy
     ]
     may = listing([f"/{verb}" if is_typed else _title(scene.fight, verb) for verb in verbs], "or")
     instead = f"You may {may}." if is_typed else f"You can choose {may}."

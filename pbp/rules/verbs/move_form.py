@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pbp.rules.cast import Person
+from pbp.rules.fight.duty import CALLED
 from pbp.rules.fight.turns import duties_of
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Scene
@@ -74,7 +75,9 @@ def movers(scene: Scene, person: Person, known: Mapping[str, Fighter]) -> list[M
         return []
     own = list(filter(person.runs, fight.fighters))
     only = own[0] if len(own) == 1 and not person.is_gm else None
-    legal, owed = options(scene, person), duties_of(scene, person)
+    # A check that was called for has a button of its own.
+    legal = [each for each in options(scene, person) if each.verb not in CALLED.settled_by]
+    owed = duties_of(scene, person)
 
     def offers(name: str, fighter: Fighter | None) -> Iterator[Offer]:
         asking = Asking(fight, person, fighter, known)

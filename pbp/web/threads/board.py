@@ -1,5 +1,6 @@
 """The parts of a fight's page that follow from its state: the board, and the moves on offer."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from pbp.rules.fight import turns
 from pbp.rules.fight.ending import is_dead, result_in_words
 from pbp.rules.fight.recap import wheel_in_words
 from pbp.rules.setup.deadlines import read_deadline
-from pbp.rules.state import Fight
+from pbp.rules.state import Call, Fight
 from pbp.rules.stored import read_scene
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs import move_form
@@ -44,6 +45,8 @@ class Board(NamedTuple):
     glance: Markup = Markup()
     is_past: bool = False
     """Its fight is over, and the scene has gone on."""
+    calls: Sequence[Call] = ()
+    """The checks that the GM awaits from this person."""
 
 
 def board_for(at: Visit) -> Board:
@@ -65,10 +68,13 @@ def _board(
     scene = read_scene(scene_json)
     fight, named = scene.fight, dict(names)
     owed = turns.prompt_for(turns.duties_of(scene, person)) if may_post else ""
+    calls = scene.calls_on(person.id)
     asked = [Person(each, named[each]) for each in scene.asked]
-    status = turns.waiting_in_words(turns.duties(fight) if fight else [], person, asked)
+    status = turns.waiting_in_words(
+        turns.duties(fight) if fight else [], person, asked, scene.calls
+    )
     if not fight:
-        return Board(None, status, owed, Markup(), MoveForm([], {}))
+        return Board(None, status, owed, Markup(), MoveForm([], {}), calls=calls)
     if fight.result and not is_story:
         status = f"{result_in_words(fight.result)} {status}"
     system = system_of(fight.setup)
@@ -100,6 +106,7 @@ def _board(
         bool(system and system.forecasting),
         Markup("" if is_story else glance.strip()),
         is_past=is_story,
+        calls=calls,
     )
 
 

@@ -120,7 +120,12 @@ def test_the_next_round_opens_once_the_gm_has_narrated():
     game = mira_harmed("narrate = true")
     assert "GM first tells" in game.refuses("Mira", "/guard")
     game.says("Mira", f"Ow.\n\n/hurt {NET}")
-    for aside in ("/ooc One moment.", "/whisper Mira\nPsst.", "/correct difficulty 5"):
+    for aside in (
+        "/ooc One moment.",
+        "/whisper Mira\nPsst.",
+        "/aside Mira: Psst.",
+        "/correct difficulty 5",
+    ):
         game.says("GM", aside)
     game.says("GM", "I wrote this before the dice fell.", seen=2)
     assert game["waiting_on"] == ["GM"]

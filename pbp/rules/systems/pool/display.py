@@ -43,7 +43,7 @@ def _summary(fight: Fight, shown_as: Callable[[str], str] = str) -> PoolSummary:
 
 def _recap(fight: Fight) -> list[str]:
     summary = _summary(fight)
-    heading = f"Round {summary['round']}. " if fight.status == "running" else ""
+    heading = f"{pool_of(fight).heading}. " if fight.status == "running" else ""
     banks = [banks_in_words(summary["bank"])] if "bank" in summary else []
     hurts = [f"{name}: {'; '.join(words)}." for name, words in summary.get("hurts", {}).items()]
     return [f"{heading}{_by_sides(fight, summary['status'])}.", *hurts, *banks]

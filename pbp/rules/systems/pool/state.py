@@ -59,6 +59,10 @@ class Pool(SystemValue, Contest, frozen=True, tag="pool"):
     awaits_narration: bool = False
 
     @property
+    def heading(self) -> str:
+        return f"After round {self.round - 1}" if self.awaits_narration else f"Round {self.round}"
+
+    @property
     def shown_wounds(self) -> dict[str, int]:
         return self.wounds | self.benched_wounds
 
