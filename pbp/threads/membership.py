@@ -25,6 +25,8 @@ def checked_members(seat: Seat, ids: Collection[int] | None) -> set[int] | None:
 def change_members(stale: Visit, ids: Collection[int] | None) -> None:
     with lock_and_reload(stale) as at:
         at.seat.require_gm()
+        if ids is None and not at.thread.is_private:
+            return
         before = at.readers
         at.thread.change(only_for=stored_members(checked_members(at.seat, ids)))
         _refuse_shutting_out_fighters(at, [each for each in before if each not in at.readers])

@@ -164,3 +164,16 @@ def test_a_gm_who_becomes_a_player_is_an_outsider(site):
     gm.api(f"/games/1/members/{KIKO}", {"role": "player"}, "PATCH")
     assert "PLANTED" not in kiko.get("/").text
     assert gm.api("/threads/2").json["awaited"] == []
+
+
+def test_fights_that_start_in_a_private_scene_stay_there_until_it_is_opened(site):
+    gm, _, kiko, _ = site.fight(WHEEL)
+    start(gm, [MIRA])
+    for line in ("/duel Mira vs Kiko", "/brawl Kiko vs 2 Thug"):
+        assert "Kiko cannot see this thread" in refusal(gm, line)
+    for line in ("/duel Mira vs PLANTED ghost", "/end", "/duel Mira vs PLANTED witch"):
+        gm.post(line, 2)
+    assert "PLANTED" not in all_seen_by(kiko, posts=(1,))
+    set_members(gm, None)
+    cast = [each["name"] for each in kiko.api("/games/1/characters").json]
+    assert {"PLANTED ghost", "PLANTED witch"} <= set(cast)
