@@ -61,6 +61,7 @@ track = "boxes"
 block = 2
 repair = [1, 2]
 objective = 6
+narrate = true
 [[fighter]]
 name = "Mira"
 pool = 5

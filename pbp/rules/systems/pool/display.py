@@ -54,7 +54,9 @@ def _by_sides(fight: Fight, statuses: dict[str, str]) -> str:
     if len(teams) == len(fight.fighters) or len(teams) > MOST_SIDES_NAMED:
         return _by_status(fight.names, statuses)
     return ". ".join(
-        f"{side}: {_by_status(team, statuses)}" for side, team in teams.items() if team
+        ("" if team == [side] else f"{side}: ") + _by_status(team, statuses)
+        for side, team in teams.items()
+        if team
     )
 
 
