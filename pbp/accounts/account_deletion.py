@@ -5,6 +5,7 @@ from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.words import counted, listing
 from pbp.deleting.games import delete_game
+from pbp.deleting.notes import erase_own_notes
 from pbp.games import games, joining
 from pbp.games.seats import seat_in
 from pbp.store import ids
@@ -84,6 +85,7 @@ def _leave(account: Account, member: Member) -> None:
             raise Refusal(f"{seat.game.title}: {refusal}") from None
     for table in (Bookmark, SavedDraft):
         table.delete().where(table.member == member.id).execute()
+    erase_own_notes(member)
     member.change(
         account=None,
         invited_email=None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from pbp.deleting import characters, games, images, notes, posts
+from pbp.deleting import chapters, characters, games, images, notes, posts
 from pbp.games.seats import Forbidden, NotFound, Seat, is_admitted, sees_thread
 from pbp.store.heartbeat import settled_now
 from pbp.store.tables.deletions import Deletion
@@ -31,7 +31,8 @@ KINDS = {
     "character": Kind(
         characters.restore_character, characters.erase_character, "/games/{game}/characters/{id}"
     ),
-    "note": Kind(notes.restore_note, notes.erase_note, "/games/{game}/notes"),
+    "note": Kind(notes.restore_note, notes.erase_note, "/games/{game}/notes?from={id}", True),
+    "chapter": Kind(chapters.restore_chapter, chapters.erase_chapter, "/games/{game}/chapters"),
     "image": Kind(images.restore_image, images.erase_image, "/games/{game}/images", True),
     "post": Kind(posts.restore_prose, posts.erase_prose, "/threads/{thread}", True),
 }

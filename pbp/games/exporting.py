@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from pbp.characters import characters
 from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
+from pbp.games.contents import Contents, contents_for
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.rules.fight.recap import recap
 from pbp.static_files import static_files
@@ -39,16 +40,13 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
     """Writes what this seat may see, a few posts at a time."""
     if not seat.member:
         raise Forbidden("Only members can export a game.")
-    threads, cast, noted = (
-        overview.threads_in(seat),
-        characters.profiles(seat),
-        notes.notes_for(seat),
-    )
+    contents, cast, noted = contents_for(seat), characters.profiles(seat), notes.notes_for(seat)
+    kept = {each.name for each in Image.select(Image.name).where(Image.game == seat.game.id)}
     values = {
         "seat": seat,
         "zone": zone,
         "zone_name": plain_name(zone),
-        "threads": threads,
+        "contents": contents,
         "cast": cast,
         "notes": noted,
     }
@@ -57,11 +55,14 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
 
         def add_page(name: str, template: str, **more: object) -> None:
             html = templates().get_template(f"export/{template}.html").generate(values | more)
-            _write(archive, name, (_with_local_images(piece, pictures).encode() for piece in html))
+            _write(
+                archive, name, (_with_local_images(each, kept, pictures).encode() for each in html)
+            )
 
-        archive.writestr("pbp.css", static_files()["pbp.css"])
+        for name in ("pbp.css", "gone.svg"):
+            archive.writestr(name, static_files()[name])
         add_page("index.html", "index")
-        for at in _visits(seat, threads):
+        for at in _visits(seat, contents.threads):
             fight = at.scene.fight if at.thread.status != "story" else None
             standing = recap(fight) if fight else []
             posts = _posts(at, counting)
@@ -74,7 +75,7 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
                 tell=tell,
             )
             _write(archive, f"rolls-{at.thread.id}.json", _rolls(at))
-        _write(archive, "game.json", _json(seat, threads, counting))
+        _write(archive, "game.json", _json(seat, contents, counting))
         for name in sorted(pictures):
             if image := Image.get_or_none(name=name, game=seat.game.id):
                 archive.writestr(f"images/{name}.webp", bytes(image.content), ZIP_STORED)
@@ -104,9 +105,13 @@ def _posts(at: Visit, counting: Counting) -> Iterator[Shown]:
     )
 
 
-def _with_local_images(html: str, seen: set[str]) -> str:
-    seen.update(path[len("/images/") : -len(".webp")] for path in _OUR_IMAGE.findall(html))
-    return _OUR_IMAGE.sub(r".\1", html)
+def _with_local_images(html: str, kept: set[str], seen: set[str]) -> str:
+    def local(path: re.Match[str]) -> str:
+        name = path[0][len("/images/") : -len(".webp")]
+        seen.add(name)
+        return f".{path[0]}" if name in kept else "gone.svg"
+
+    return _OUR_IMAGE.sub(local, html)
 
 
 def _write(archive: ZipFile, name: str, pieces: Iterable[bytes]) -> None:
@@ -116,7 +121,7 @@ def _write(archive: ZipFile, name: str, pieces: Iterable[bytes]) -> None:
         file.writelines(pieces)
 
 
-def _json(seat: Seat, threads: list[Thread], counting: Counting) -> Iterator[bytes]:
+def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]:
     game = {
         "title": seat.game.title,
         "about": seat.game.about,
@@ -124,9 +129,10 @@ def _json(seat: Seat, threads: list[Thread], counting: Counting) -> Iterator[byt
         "members": json_views.members_of(seat),
         "characters": json_views.characters_of(seat),
         "notes": [json_views.note_of(note) for note in notes.notes_for(seat)],
+        "chapters": json_views.chapters_of(seat, contents),
     }
     yield _unclosed_json(game, "threads")
-    for place, at in enumerate(_visits(seat, threads)):
+    for place, at in enumerate(_visits(seat, contents.threads)):
         thread = {"id": at.thread.id, "title": at.thread.title, "fight": json_views.fight_of(at)}
         yield b"," * bool(place) + _unclosed_json(thread, "posts")
         yield from _items(map(json_views.post_of, _posts(at, counting)))

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pbp.characters import characters
+from pbp.games.contents import Contents
 from pbp.games.seats import Seat, Visit
 from pbp.images import images
 from pbp.rules.fight.summary import FightSummary, summary
@@ -66,6 +67,15 @@ class Note(Struct):
     title: str
     text: str
     revealed: bool
+    private: bool
+    writer: Annotated[int | None, Meta(description="A member's id, or null for the GMs' own.")]
+
+
+class Chapter(Struct):
+    id: int
+    title: str
+    threads: Annotated[list[int], Meta(description="Their ids, oldest first.")]
+    current: Annotated[bool | None, Meta(description="Null unless the caller is a GM.")]
 
 
 def time_of(moment: int) -> str:
@@ -95,7 +105,22 @@ def members_of(seat: Seat) -> list[Member]:
 
 
 def note_of(note: note_tables.Note) -> Note:
-    return Note(note.id, note.title, note.text, bool(note.is_revealed))
+    return Note(
+        note.id, note.title, note.text, bool(note.is_revealed), note.is_private, note.writer
+    )
+
+
+def chapters_of(seat: Seat, contents: Contents) -> list[Chapter]:
+    """Only GMs learn which is current, since that may be one which others do not know of."""
+    return [
+        Chapter(
+            int(each.key),
+            each.title,
+            [thread.id for thread in each.in_story_order],
+            int(each.key) == seat.game.current_chapter if seat.is_gm else None,
+        )
+        for each in contents.chapters
+    ]
 
 
 def characters_of(seat: Seat) -> list[Character]:

@@ -18,6 +18,7 @@ _LISTED = (
     Thread.game,
     Thread.title,
     Thread.status,
+    Thread.chapter,
     Thread.headline,
     Thread.version,
     Thread.updated_at,
@@ -74,6 +75,11 @@ def parties_of(account_id: int, games: dict[int, Game]) -> dict[int, list[PartyM
 
 def threads_in(seat: Seat) -> list[Thread]:
     return [thread for thread in _threads_of(seat.game.id) if sees_thread(seat, thread)]
+
+
+def threads_awaiting(account_id: int) -> set[int]:
+    """The ids of those in which it is this person's move, in all their games."""
+    return {wait.thread_id for wait in _waits_on(account_id)}
 
 
 def _seated(account_id: int) -> object:

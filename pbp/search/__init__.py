@@ -1,1 +1,1 @@
-"""Full-text search of posts."""
+"""Full-text search of posts, and finding notes and characters."""

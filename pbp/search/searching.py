@@ -1,76 +1,123 @@
 """Full-text search, on the database's own engine, over what a person may see."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from peewee import SQL, Expression, Table, fn
+from peewee import SQL, Expression, ModelSelect, Table, fn
 
 from pbp import limits
-from pbp.common.words import fold, one_line
+from pbp.characters import characters
 from pbp.games import overview
 from pbp.games.seats import NotFound, Seat, Visit, seat_in, visit
 from pbp.limits.costly import costly
-from pbp.search.indexing import scope_of, searchable, words_of
+from pbp.search.indexing import scope_of
+from pbp.search.lore import FoundCharacter, FoundNote, characters_with, notes_with
+from pbp.search.sought import Excerpt, Sought, sought_in, words_in_html
 from pbp.store.database import db, is_sqlite
+from pbp.store.tables.characters import Character
 from pbp.store.tables.search import SearchText
 from pbp.store.tables.threads import Post, Thread
+from pbp.threads.telling import tell
 from pbp.threads.visibility import Shown, sees_post, shown
+from pbp.writing.prose import without_addresses
 
 ON_A_PAGE = 20
-MOST_PHRASES = 10
 _BATCH = 200
-_EXCERPT_WORDS = 36
+_LAST_ID = 2**62
+
+T = TypeVar("T")
+
+
+class Within(NamedTuple):
+    """Where to look, by ids. A thread or a character narrows it to posts: in it, or by them."""
+
+    game: int | None = None
+    thread: int | None = None
+    character: int | None = None
 
 
 @dataclass(frozen=True)
 class Found:
     at: Visit
     post: Shown
-    excerpt: list[tuple[str, bool]]
-    """Words, and whether each is one of those sought."""
+    excerpt: Excerpt
 
 
 @dataclass(frozen=True)
 class Results:
-    found: list[Found]
-    threads: list[Thread]
-    """Threads whose titles match."""
-    before: int | None
-    """Where the next page starts."""
+    found: list[Found] = field(default_factory=list)
+    before: int | None = None
+    """Where the next page of posts starts. The rest come with the first page, and as many."""
+    threads: list[Thread] = field(default_factory=list)
+    notes: list[FoundNote] = field(default_factory=list)
+    characters: list[FoundCharacter] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.found or self.threads or self.notes or self.characters)
 
 
-def search(
-    account_id: int | None, typed: str, game_id: int | None = None, before: int | None = None
-) -> Results:
-    """Newest first. Every word must be there, and words in quotes must be together."""
-    sought = re.findall(r'"([^"]*)"|(\S+)', fold(typed[:300]))
-    phrases = [each for quoted, bare in sought if (each := words_of(quoted or bare))][:MOST_PHRASES]
-    games = [game_id] if game_id else list(overview.games_of(account_id or 0))
+def checked(account_id: int | None, within: Within) -> Within:
+    """With its game filled in. A thread or character that they may not know of is not found."""
+    games = {within.game} - {None, 0}
+    if within.thread:
+        games.add(visit(within.thread, account_id).seat.game.id)
+    if within.character:
+        if not (row := Character.find(within.character)):
+            raise NotFound
+        characters.profile(seat_in(row.game_id, account_id), row.id)
+        games.add(row.game_id)
+    if len(games) > 1:
+        raise NotFound
+    return within._replace(game=next(iter(games), None))
+
+
+def search(account_id: int | None, typed: str, within: Within, before: int | None) -> Results:
+    """Newest first. Every word must be there, and words in quotes must be together.
+
+    `within` must have been `checked`. With a character and no words, it finds all their posts.
+    """
+    sought = sought_in(typed)
+    games = [within.game] if within.game else list(overview.games_of(account_id or 0))
     seats = [seat_in(each, account_id) for each in games]
-    if not phrases or not seats:
-        return Results([], [], None)
-    words = {word for phrase in phrases for word in phrase}
+    if not (sought.phrases or within.character) or not seats:
+        return Results()
     with costly(limits.SEARCHES, account_id):
-        seen = list(islice(_seen_by(account_id, _matches(phrases, games, before)), ON_A_PAGE + 1))
-    return Results(
-        [_found(at, post, words) for at, post in seen[:ON_A_PAGE]],
-        [] if before else _threads_by_title(seats, words),
-        seen[-1][1].id + 1 if len(seen) > ON_A_PAGE else None,
-    )
+        matches = _matches(sought, games, within, before or _LAST_ID)
+        seen = list(islice(_seen_by(account_id, matches), ON_A_PAGE + 1))
+        posts = Results(
+            [_found(at, post, sought) for at, post in seen[:ON_A_PAGE]],
+            seen[-1][1].id + 1 if len(seen) > ON_A_PAGE else None,
+        )
+        if before or within.thread or within.character:
+            return posts
+        return replace(
+            posts,
+            threads=_first(_threads_with, sought, seats),
+            notes=_first(notes_with, sought, seats),
+            characters=_first(characters_with, sought, seats),
+        )
 
 
-def _threads_by_title(seats: list[Seat], words: set[str]) -> list[Thread]:
-    threads = chain.from_iterable(map(overview.threads_in, seats))
-    return [thread for thread in threads if words <= set(words_of(thread.title))]
+def _first(
+    find: Callable[[Sought, Seat], Iterator[T]], sought: Sought, seats: list[Seat]
+) -> list[T]:
+    return list(islice(chain.from_iterable(find(sought, seat) for seat in seats), ON_A_PAGE))
 
 
-def _found(at: Visit, post: Post, words: set[str]) -> Found:
+def _threads_with(sought: Sought, seat: Seat) -> Iterator[Thread]:
+    return (thread for thread in overview.threads_in(seat) if sought.is_in(thread.title))
+
+
+def _found(at: Visit, post: Post, sought: Sought) -> Found:
+    """Its excerpt reads as the thread does, with no declarations."""
     seen = shown(at, post)
-    return Found(at, seen, _excerpt(searchable(seen.parts), words))
+    open_to_all = replace(seen, parts=[part for part in seen.parts if not part.secret]).veiled()
+    pieces = tell(open_to_all, at.scene.fight).pieces
+    words = (words_in_html(each.story) or without_addresses(each.words) for each in pieces)
+    return Found(at, seen, sought.excerpt(" ".join(words)))
 
 
 def _seen_by(account_id: int | None, posts: Iterator[Post]) -> Iterator[tuple[Visit, Post]]:
@@ -80,14 +127,31 @@ def _seen_by(account_id: int | None, posts: Iterator[Post]) -> Iterator[tuple[Vi
             yield at, post
 
 
-def _matches(phrases: list[list[str]], games: list[int], before: int | None) -> Iterator[Post]:
-    """Words are only letters and digits, so they cannot be taken for either engine's syntax."""
-    look_up, scopes = _on_sqlite if is_sqlite() else _on_postgres, list(map(scope_of, games))
-    while ids := look_up(phrases, scopes, before or 2**62):
-        yield from list(Post.select().where(Post.id.in_(ids)).order_by(Post.id.desc()))
+def _matches(sought: Sought, games: list[int], within: Within, before: int) -> Iterator[Post]:
+    while ids := _ids_of_matches(sought, games, within, before):
+        yield from list(_narrowed(Post.select().where(Post.id.in_(ids)), within))
         if len(ids) < _BATCH:
             return
         before = min(ids)
+
+
+def _ids_of_matches(sought: Sought, games: list[int], within: Within, before: int) -> list[int]:
+    """Words are only letters and digits, so they cannot be taken for either engine's syntax."""
+    if sought.phrases:
+        look_up = _on_sqlite if is_sqlite() else _on_postgres
+        return look_up(sought.phrases, list(map(scope_of, games)), before)
+    threads = Thread.select(Thread.id).where(Thread.game.in_(games))
+    # The sum keeps the planner to these threads' posts, and off every post of the site.
+    posts = Post.select(Post.id).where(Post.thread.in_(threads), Post.id + 0 < before)
+    return [each.id for each in _narrowed(posts, within).limit(_BATCH)]
+
+
+def _narrowed(posts: "ModelSelect[Post]", within: Within) -> "ModelSelect[Post]":
+    if within.thread:
+        posts = posts.where(Post.thread == within.thread)
+    if within.character:
+        posts = posts.where(Post.character == within.character)
+    return posts.order_by((Post.id + 0).desc())
 
 
 def _on_sqlite(phrases: list[list[str]], scopes: list[str], before: int) -> list[int]:
@@ -124,15 +188,3 @@ def _visit_or_none(thread_id: int, account_id: int | None) -> Visit | None:
         return visit(thread_id, account_id)
     except NotFound:
         return None
-
-
-def _excerpt(text: str, sought: set[str]) -> list[tuple[str, bool]]:
-    words = one_line(text).split(" ")
-    first = next(
-        (place for place, word in enumerate(words) if sought.intersection(words_of(word))), 0
-    )
-    start = max(0, first - _EXCERPT_WORDS // 3)
-    return [
-        (word[:200], bool(sought.intersection(words_of(word))))
-        for word in words[start : start + _EXCERPT_WORDS]
-    ]

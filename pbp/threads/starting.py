@@ -120,6 +120,7 @@ def _new_thread(seat: Seat, title: str, status: str, scene: Scene) -> Thread:
         game=seat.game.id,
         title=title,
         status=status,
+        chapter=None if status == "ooc" else seat.game.current_chapter,
         seed=new_seed(),
         updated_at=clock.now(),
         scene=as_json(scene),

@@ -164,6 +164,9 @@ def sees_draw(seat: Seat, draw: Draw, post: Post) -> bool:
 
 
 def sees_note(seat: Seat, note: Note) -> bool:
+    """A private note is its writer's alone, and not even a GM's."""
+    if note.is_private:
+        return bool(note.writer == seat.person.id)
     return seat.is_gm or bool(note.is_revealed)
 
 

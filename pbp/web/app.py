@@ -14,7 +14,7 @@ from pbp.store.database import db
 from pbp.web import api, deleting, demo, errors, images, search, site, visitor
 from pbp.web.accounts import account, admin, calendar_feed, mail, signing_in
 from pbp.web.forms.hooks import guard_forms_in
-from pbp.web.games import characters, desk, exporting, games, joining, notes, webhooks
+from pbp.web.games import chapters, characters, desk, exporting, games, joining, notes, webhooks
 from pbp.web.setup import forecasts, setup_pages
 from pbp.web.threads import (
     composing,
@@ -33,7 +33,7 @@ MOST_BYTES = 4 * 1024 * 1024
 _VIEW_MODULES = (
     *(site, search, images),
     *(signing_in, account, mail, calendar_feed, admin),
-    *(games, joining, characters, notes, webhooks, exporting, desk),
+    *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),
     *(deleting, api),

@@ -22,6 +22,8 @@ MOST_UPLOAD = images.MOST_BYTES + 1024 * 1024
 # Messages shown after a redirect. The URL holds only the key, so a link cannot inject text.
 _SAID = {
     "saved": "Saved.",
+    "moved": "Moved.",
+    "binned": "Deleted. It is under “Recently deleted” for 30 days.",
     "unread": "That post is unread again, and its thread will open at it.",
     "address": "A link to confirm that address is on its way to it.",
     "proof": "A link is on its way to your main address. Open it, and then make your change.",

@@ -65,4 +65,4 @@ def test_what_is_deleted_is_listed_and_restored(people, look):
     gm.get_by_role("button", name="Delete the game").click()
     look(gm, "deleted-game")
     gm.get_by_role("button", name="Restore").click()
-    expect(gm.get_by_role("heading", name="Fights and threads")).to_be_visible()
+    expect(gm.get_by_role("heading", name="Scenes and fights")).to_be_visible()

@@ -43,7 +43,8 @@ def pages_of(tour):
         if "GET" in rule.methods and not rule.rule.startswith("/api/"):
             yield tour.person_for(rule.endpoint), tour.path(rule)
     yield tour.gm, "/games/1/fights/new?preset=set-piece"
-    yield tour.gm, f"/search?q={TITLE}"
+    yield tour.gm, "/games/1/threads?in=1"
+    yield from ((tour.gm, f"/search?game={game}&q={q}") for game, q in (("", TITLE), (1, NPC)))
     yield from ((tour.mira, path) for path in ("/", "/games/1", "/threads/1"))
 
 
@@ -53,6 +54,8 @@ def test_no_page_is_wider_than_a_phone(site, browser_of):
     mira.api("/games/1/mail", {"mail": "all"}, "PUT")
     site.guest(gm, PERSON)
     gm.api("/games/1/notes", {"title": TITLE, "text": GAME, "revealed": True})
+    for title in (TITLE, GAME):
+        gm.api("/games/1/chapters", {"title": title, "gathers": True})
     for text in (f"{GAME} [[1d20]]", f"/roll 2d6 {SIDE}"):
         gm.post(text)
     deleted = gm.api("/games/1/threads", {"title": TITLE, "text": "Gone."}).json["id"]

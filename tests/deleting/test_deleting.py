@@ -28,7 +28,7 @@ def upload(person, path, method="POST"):
 # Each plants the word, and gives the path that deletes it.
 def a_game(gm, mira):
     gm.api("/games/1", {"title": "The coast road", "about": WORD, "public": True}, "PUT")
-    for plant in (a_fight, a_character, a_note, a_post):
+    for plant in (a_fight, a_character, a_note, a_chapter, a_post):
         plant(gm, mira)
     return "/games/1"
 
@@ -59,6 +59,11 @@ def a_note(gm, mira):
     return "/games/1/notes/1"
 
 
+def a_chapter(gm, mira):
+    gm.api("/games/1/chapters", {"title": WORD, "gathers": True})
+    return "/games/1/chapters/1"
+
+
 def a_post(gm, mira):
     mira.post(f"{WORD} [[1d6]]\n\n/fact The tide turns.\n\n/ooc {WORD}")
     mira.api(
@@ -72,7 +77,7 @@ def an_image(gm, mira):
     return "/games/1/images/1"
 
 
-KINDS = [a_game, a_thread, a_draft_fight, a_fight, a_character, a_note, a_post, an_image]
+KINDS = [a_game, a_thread, a_draft_fight, a_fight, a_character, a_note, a_chapter, a_post, an_image]
 
 
 def every_path(site, images):

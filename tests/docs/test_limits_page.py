@@ -6,7 +6,7 @@ from pbp import limits, mail, server
 from pbp.accounts import accounts, addresses
 from pbp.characters import characters
 from pbp.common.lengths import DAY
-from pbp.games import invitations, joining
+from pbp.games import chapters, invitations, joining, notes
 from pbp.images import converter, image_access, images, unused_images
 from pbp.limits import MB, Limit, costly
 from pbp.mail.incoming import replies
@@ -30,6 +30,7 @@ SIZES = [
     f"{model.MOST_FIGHTERS} fighters, from a file of {fight_file.MOST_BYTES // MB} MB",
     f"{invitations.MOST_MEMBERS} people, {characters.MOST_IN_A_GAME} characters",
     f"{short_fields.MOST_SKILLS} skills, {webhooks.MOST_IN_A_GAME} webhooks",
+    f"{chapters.MOST_IN_A_GAME} chapters, {notes.MOST_OF_ONE_WRITER} notes for each writer",
     f"{joining.MOST_STRANGERS_WAITING} waiting requests",
     f"{images.MOST_IN_A_GAME // MB} MB of images",
     f"{addresses.MOST_ALIASES} other addresses",

@@ -39,7 +39,7 @@ WHEEL = f'title = "A chase"{CAST}[wheel]\nanchor = "The cliff"\ngrid.size = [6, 
 def examples():
     spans = [span for page in PAGES for span in spans_in(page) if re.match(r"/\w|\[\[", span)]
     spans = [re.sub("[A-Z]{2,}", lambda name: FILLED_IN[name[0]], span) for span in spans]
-    spans = [span for span in spans if span != "/status"]  # Said by mail, and not posted.
+    spans = [span for span in spans if span not in ("/status", "/note")]  # Mailed, not posted.
     return {*spans, *(block for page in PAGES for block in blocks_in(page))}
 
 

@@ -100,3 +100,77 @@ def test_it_keeps_up_with_any_run_of_posts_edits_and_deletions(site):
 def check_index():
     """It raises unless the index holds exactly the texts' words."""
     db.execute_sql("INSERT INTO search_index (search_index, rank) VALUES ('integrity-check', 1)")
+
+
+def found(person, query):
+    results = person.api(f"/search?{query}").json
+    return [each["name"] for kind in ("characters", "notes", "threads") for each in results[kind]]
+
+
+def test_notes_and_characters_are_found_by_what_the_reader_may_see(site):
+    gm, mira, ruel = site.fight(DUEL)
+    vizier = {"name": "Vizier", "npc": True, "weaknesses": ["Fears herons"], "notes": "A traitor."}
+    gm.api("/games/1/characters", vizier)
+    mira.api(
+        "/games/1/characters/1", {"name": "Mira", "notes": "Fears **herons**. ||Gulls||"}, "PUT"
+    )
+    for person, title, more in (
+        (gm, "Plot", {}),
+        (mira, "Diary", {}),
+        (ruel, "Map", {"revealed": True}),
+    ):
+        person.api("/games/1/notes", {"title": title, "text": "He fears herons.", **more})
+    assert [found(each, "q=“Fears HERONS”") for each in (gm, mira, ruel)] == [
+        ["Mira", "Vizier", "Map", "Plot"],
+        ["Mira", "Map", "Diary"],
+        ["Mira", "Map"],
+    ]
+    assert (
+        found(mira, "q=vizier") == found(mira, "q=gulls") == found(mira, 'q="herons fears"') == []
+    )
+    gm.api("/games/1/characters/3/revealed", {"items": ["weakness:Fears herons"]}, "PUT")
+    assert (found(mira, "q=vizier herons"), found(mira, "q=vizier traitor")) == (["Vizier"], [])
+    page = mira.get("/search?q=diary")
+    assert "He fears herons." in mira.get(page.soup.select_one(".card")["href"]).text
+
+
+def test_a_sheets_fields_and_conditions_are_found_unless_they_are_an_npcs_secret(site):
+    gm, mira = site.fight(f"{DUEL}npc = true")
+    gm.post("/set Mira: Motto = Heron\n/set Ruel: Master = Heron\n/condition Ruel: A limp")
+    assert [found(each, "q=heron") for each in (gm, mira)] == [["Mira", "Ruel"], ["Mira"]]
+    assert found(mira, "q=limp") == ["Ruel"]
+
+
+def test_posts_are_filtered_by_character_and_thread(site):
+    gm, mira, ruel = site.fight(DUEL)
+    gm.api("/games/1/threads", {"title": "Inn", "text": "Rain."})
+    for person, text, thread in (
+        (mira, "Rain.", 1),
+        (ruel, "Rain.", 1),
+        (mira, "/as Mira\nRain.", 2),
+    ):
+        person.post(text, thread)
+    mira.post("/whisper GM\nRain.")
+
+    def posts(query):
+        return [
+            (each["thread"], each["post"]["id"])
+            for each in ruel.api(f"/search?{query}").json["hits"]
+        ]
+
+    assert posts("q=rain&character=1") == posts("character=1") == [(2, 2), (1, 2)]
+    assert posts("q=rain&thread=2") == [(2, 2), (2, 1)]
+    assert posts("character=1&thread=1&game=1") == [(1, 2)]
+    hidden = gm.api("/games/1/characters", {"name": "Vizier", "npc": True}).json["id"]
+    setup = gm.api("/games/1/fights", {"toml": DUEL}).json["id"]
+    for query in (f"character={hidden}", "character=99", f"thread={setup}", "thread=1&game=2"):
+        assert ruel.api(f"/search?q=rain&{query}").status_code == 404
+    assert "/as" not in ruel.get("/search?q=rain&character=1").text
+
+
+def test_older_results_keep_their_filters(site):
+    _, mira, ruel = site.fight(DUEL)
+    for person in (ruel, *[mira] * 21):
+        person.post("Rain.")
+    older = mira.get(mira.get("/search?character=1").soup.select_one(".pager a")["href"])
+    assert [each["href"] for each in older.soup.select(".card")] == ["/threads/1/posts/3"]

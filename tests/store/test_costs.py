@@ -15,7 +15,7 @@ from pbp.store.tables.every_table import TABLES
 QUERIES = {
     "GET /": 8,
     "GET /desk": 15,
-    "GET /games/GAME": 8,
+    "GET /games/GAME": 10,
     "GET /games/GAME/characters/CHARACTER": 10,
     "GET /threads/THREAD": 8,
     "GET /threads/THREAD/rolls": 6,

@@ -12,6 +12,7 @@ BODIES = [
             "mail": "none",
             "role": "gm",
             "post": 1,
+            "chapter": 1,
             "read": True,
             "items": [],
             "wheels": [],

@@ -53,6 +53,13 @@ SENT = {
     "joining.ask_as_a_stranger": STRANGER,
     "joining.decide": {"role": "player"},
     "notes.edit_note": NAMED,
+    "chapters.list_chapters": NAMED,
+    "chapters.edit_chapter": NAMED,
+    "chapters.move_chapter": {"place": 1},
+    "chapters.move_threads": {"thread": 1, "to": ""},
+    "api.add_chapter": {"title": "Another"},
+    "api.change_chapter": {"title": "Another"},
+    "api.put_in_chapter": {"chapter": None},
     "threads.give_reaction": {"reaction": "3 👍"},
     "thread_settings.edit": NAMED,
     "posts.write": WITH_A_ROLL,
@@ -130,6 +137,7 @@ class Tour:
         self.site, self.gm, self.mira = site, gm, mira
         allow_private(site)
         gm.api("/games/1/notes", NAMED)
+        chapter = gm.api("/games/1/chapters", {"title": "The road", "gathers": True}).json["id"]
         self.setup = gm.api("/games/1/fights", {"toml": FIGHT}).json["id"]
         self.wheel = gm.api("/games/1/fights", {"toml": WHEEL}).json["id"]
         gm.post("/begin", self.wheel)
@@ -145,6 +153,7 @@ class Tour:
         with connected():
             self.ids |= {
                 "account_id": 2,
+                "chapter_id": chapter,
                 "image_id": gm.api("/games/1/images").json["images"][0]["id"],
                 "note_id": gm.api("/games/1/notes").json[0]["id"],
                 "webhook_id": Webhook.get().id,

@@ -13,4 +13,4 @@ def test_threads_are_pinned_locked_and_archived(site):
     assert gm.post("The last word.", thread=2)["id"] == 2
     page = mira.get("/games/1")
     assert "Pinned · Fight" in page.text
-    assert "Out of character" in page.soup.select_one("details .card").text
+    assert "Out of character" in page.soup.select_one("details .entry").text

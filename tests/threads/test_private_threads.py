@@ -114,7 +114,7 @@ def test_only_the_open_tick_opens_it_and_whispers_stay_hidden(site):
     assert "changed while you were editing" in old_tab.submit("Save").problem
     gm.get("/threads/2/members").submit("Save", open="on")
     assert [post["text"] for post in kiko.posts(2)] == ["PLANTED"]
-    assert "Renamed New" in kiko.get("/games/1").text
+    assert kiko.get("/games/1").soup.select_one("a[href='/threads/2/unread'] mark").text == "New"
 
 
 @pytest.mark.parametrize("line", ["/ask Kiko", "/whisper Mira, kiko\nPsst.", "/aside Kiko: Psst."])

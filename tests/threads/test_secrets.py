@@ -34,8 +34,10 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     gm.api("/games/1/webhooks", {"service": "json", "url": mock.url})
     gm.api("/games/1/fights", {"toml": POOL.replace("Ruel", "Kiko")})
     gm.post("/begin", thread=2)
+    gm.api("/games/1/chapters", {"title": "planted here CHAPTER"})
     gm.api("/games/1/fights", {"toml": DUEL.replace("The salt quay", "planted here SETUP")})
     gm.post("planted here SETUP", thread=3)
+    mira.api("/games/1/notes", {"title": "planted here DIARY", "text": "planted here DIARY"})
     gm.api("/games/1/notes", {"title": "Plot", "text": "planted here NOTE"})
     gm.api("/games/1/characters", {"name": "planted here VILLAIN", "npc": True})
     ana, sam = site.guest(gm, "Ana"), site.guest(gm, "Sam", "spectator")
@@ -53,9 +55,10 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     apart = {"title": "planted here TITLE", "text": "planted here APART [[d6]]", "members": [3]}
     gm.post("/ask Kiko", gm.api("/games/1/threads", apart).json["id"])
     expected = {
-        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART TAGGED ASIDE",
-        mira: "GAME SPOILER WHISPER PREPARED DRAFT /attack",
-        kiko: "GAME SPOILER PREPARED TITLE APART TAGGED",
+        gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART TAGGED ASIDE"
+        " CHAPTER",
+        mira: "GAME SPOILER WHISPER PREPARED DRAFT DIARY /attack",
+        kiko: "GAME SPOILER PREPARED TITLE APART TAGGED CHAPTER",
         ana: "GAME SPOILER WHISPER ASIDE",
         sam: "GAME SPOILER",
         otto: "",
@@ -65,6 +68,8 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     others = [
         re.sub("/threads/1", f"/threads/{n}", path) for path in addresses(site) for n in (2, 3, 4)
     ]
+    by_id = ["/games/1/notes/2", "/api/v1/games/1/notes/2", "/games/1/threads?in=1"]
+    by_id += [f"/search?{by}={n}&q=here" for by in ("thread", "character") for n in (1, 3, 4)]
     site.tick()
     assert not any("SPOILER" in each.as_string() for each in site.smtp.messages)
     for person, secrets in expected.items():
@@ -74,7 +79,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
             .submit("Make a calendar link")
             .soup.select_one("[readonly]")["value"]
         )
-        seen = all_seen_by(person, posts=(2, 3, 4, 5), more=[*others, feed or "/"])
+        seen = all_seen_by(person, posts=(2, 3, 4, 5), more=[*others, feed or "/", *by_id])
         assert {"".join(each) for each in planted.findall(seen)} == set(secrets.split()), (
             person.email
         )
@@ -231,6 +236,7 @@ def test_hostile_text_stays_text_everywhere(site):
     gm.get("/games/1/settings").submit("title", title=hostile, about=hostile)
     mira.get("/account").submit("name", name=hostile)
     gm.get("/games/1/notes/new").submit("title", title=hostile, text=hostile)
+    gm.get("/games/1/chapters").submit("title", title=hostile, gathers="on")
     mira.get("/games/1/characters/1/edit").submit("notes", notes=hostile, weaknesses=hostile)
     gm.get("/threads/1").submit("pinned", title=hostile)
     mira.post(

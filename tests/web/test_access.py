@@ -35,7 +35,7 @@ RULES = {
         api.choose_mail api.ask_to_join api.export_game api.list_characters api.list_notes
         api.get_image api.list_posts api.get_post api.list_edits api.react api.get_draft
         api.get_thread api.get_rolls api.mark_read api.get_recap api.get_story api.remove_member
-        api.get_own_request
+        api.get_own_request chapters.section api.list_chapters api.get_chapter
     """,
     "player": """
         mail.original_of_post games.new_thread characters.edit characters.set_portrait
@@ -46,15 +46,18 @@ RULES = {
         api.save_draft api.add_thread thread_settings.edit api.tend_thread deleting.delete_thread
         deleting.delete_character deleting.list_images deleting.delete_image api.delete_thread
         api.delete_character api.list_images api.delete_image
+        notes.edit_note notes.delete_note api.add_note api.change_note api.remove_note
     """,
     "gm": """
+        chapters.list_chapters chapters.edit_chapter chapters.move_chapter chapters.move_threads
+        api.add_chapter api.change_chapter api.remove_chapter api.put_in_chapter
         webhooks.game_webhooks webhooks.remove_webhook desk.nudge desk.extend desk.skip
         games.settings games.people games.hand_over_link games.set_role games.set_zone
-        games.readdress characters.reveal joining.decide notes.edit_note setup_pages.new_fight
+        games.readdress characters.reveal joining.decide setup_pages.new_fight
         setup_pages.upload setup_pages.change_setup setup_pages.fight_file setup_pages.beats
         forecasts.forecast_of_form forecasts.forecast_of_fight api.change_game api.add_members
         api.change_member api.list_requests api.decide_request api.list_webhooks api.add_webhook
-        api.remove_webhook api.reveal api.add_note api.change_note api.remove_note api.add_fight
+        api.remove_webhook api.reveal api.add_fight
         api.get_fight_file api.change_setup api.change_beats api.get_forecast api.prod
         api.get_revealed api.get_beats deleting.delete_game api.delete_game games.set_banner
         games.remove_banner api.set_banner api.remove_banner
@@ -87,6 +90,7 @@ def test_a_role_is_refused_everything_above_it_and_changes_nothing(site, role):
     gm, mira, _ = site.fight(DUEL)
     mira.post("Hello.")
     gm.api("/games/1/notes", {"title": "Plot", "text": "Known.", "revealed": True})
+    gm.api("/games/1/chapters", {"title": "One", "gathers": True})
     gm.api("/games", {"title": "Another"})
     people = [site.stranger(), site.guest(gm, "Otto", game=2), site.guest(gm, "Sam", "spectator")]
     person = [*people, mira, gm, gm][ROLES.index(role)]

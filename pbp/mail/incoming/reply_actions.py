@@ -1,4 +1,4 @@
-"""Choosing what a person's reply does: react, join a game, run a command, or post."""
+"""Choosing what a person's reply does: react, join a game, run a command, keep a note, or post."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,8 @@ from pbp.mail.incoming.reply_commands import (
     tell_status,
     with_bare_commands,
 )
-from pbp.mail.incoming.reply_pictures import add_pictures
+from pbp.mail.incoming.reply_notes import NOTE, keep_note
+from pbp.mail.incoming.reply_pictures import AddedPictures, add_pictures
 from pbp.mail.incoming.reply_posts import parse_reply, post_reply
 from pbp.mail.incoming.text_to_post import text_to_post
 from pbp.store.tables.accounts import Account
@@ -47,6 +48,9 @@ def choose_action(reply: Reply) -> Callable[[], Outcome]:
         return partial(subscribe, reply, at, "none" if wish[1] else (wish[2] or "turn").lower())
     kept = text_to_post(reply, at)
     kept = kept._replace(text=with_bare_commands(kept.text))
+    if NOTE.match(kept.text):
+        pictures = AddedPictures() if reply.fault else add_pictures(reply, at.seat)
+        return partial(keep_note, reply, at.thread.id, kept, pictures)
     whisper = (
         originals.whisper_made_by(reply.account, at.thread.id, reply.message.references)
         or key.whisper

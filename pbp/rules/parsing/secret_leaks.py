@@ -111,6 +111,11 @@ def _refuse_command(command: Command, context: _Context) -> None:
         if _is_meant(word, command, context):
             raise _misplaced(command.typed, word)
     elif word not in VERBS and command.stands_apart:
+        if word == "note" and command.mark == "/" and command.starts_line:
+            raise Refusal(
+                "Everyone would read a /note in a post. Write it on the game’s Notes page, or "
+                "start a reply by mail with /note. To keep it as prose, write \\/note."
+            )
         if meant := _typo_of_a_secret_verb(command, context):
             raise Refusal(
                 f"{command.typed} is not a declaration, so everyone would read it. Did you mean "

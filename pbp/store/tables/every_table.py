@@ -4,6 +4,7 @@ from pbp.store.answers import KeptAnswer
 from pbp.store.tables.accounts import Account, Session
 from pbp.store.tables.bookmarks import Bookmark
 from pbp.store.tables.bounces import ProviderId, SentNotice
+from pbp.store.tables.chapters import Chapter
 from pbp.store.tables.characters import Character
 from pbp.store.tables.deletions import Deletion
 from pbp.store.tables.drafts import SavedDraft
@@ -31,4 +32,5 @@ TABLES = [
     *(Image, ImageUse, Note, JoinRequest, SheetChange, SearchText),
     RetiredSeal,
     Deletion,
+    Chapter,
 ]

@@ -36,6 +36,8 @@ class Game(Deletable):
     chosen_banner = TextField(null=True)
     banner = TextField(null=True)
     """Both are an image's name. `banner` is what pages show: none while that image is deleted."""
+    current_chapter = BigIntegerField(null=True)
+    """The id of the chapter that new scenes go in. Null only in a game with no chapters."""
     has_webhooks = BooleanField(default=False)
     created_at = BigIntegerField()
 

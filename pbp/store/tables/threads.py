@@ -25,6 +25,8 @@ class Thread(Deletable):
     title = TextField()
     status = TextField()
     """A fight's status, or "story" or "ooc". After "over" it is "story" once the scene goes on."""
+    chapter = BigIntegerField(null=True)
+    """A chapter's id. If that is deleted, the thread is in none."""
     is_pinned = BooleanField(default=False)
     is_locked = BooleanField(default=False)
     is_archived = BooleanField(default=False)

@@ -2,6 +2,7 @@
 
 # Importing a module registers its operations on `routes`.
 from pbp.web.api import (
+    chapters,
     characters,
     deleting,
     games,
@@ -16,6 +17,7 @@ from pbp.web.api import (
 from pbp.web.api.routing import routes
 
 __all__ = [
+    "chapters",
     "characters",
     "deleting",
     "games",

@@ -6,7 +6,8 @@ from flask import Response, request
 from msgspec import Struct
 
 from pbp.accounts import preferences
-from pbp.games import banners, games, invitations, joining, json_views, overview
+from pbp.games import banners, games, invitations, joining, json_views
+from pbp.games.contents import contents_for
 from pbp.store.site import site_address
 from pbp.threads.reading import bookmarks
 from pbp.web import visitor
@@ -32,6 +33,7 @@ class ListedThread(Struct):
     status: str
     version: int
     unread: bool
+    chapter: int | None
 
 
 class Game(ListedGame):
@@ -41,6 +43,7 @@ class Game(ListedGame):
     threads: list[ListedThread]
     members: list[json_views.Member]
     banner: str | None
+    chapters: list[json_views.Chapter]
 
 
 class NewGame(Body):
@@ -92,9 +95,18 @@ def get_game(game_id: int) -> Game:
     seat = my_seat(game_id)
     set_etag(editable.game_fields(seat))
     game, unread = seat.game, {each.id for each in bookmarks.unread_threads(visitor.account_id())}
+    contents = contents_for(seat)
+    chapter_of = contents.chapter_of
     threads = [
-        ListedThread(each.id, each.title, each.status, each.version, each.id in unread)
-        for each in overview.threads_in(seat)
+        ListedThread(
+            each.id,
+            each.title,
+            each.status,
+            each.version,
+            each.id in unread,
+            chapter_of.get(each.id),
+        )
+        for each in contents.threads
     ]
     return Game(
         game.id,
@@ -105,6 +117,7 @@ def get_game(game_id: int) -> Game:
         threads,
         json_views.members_of(seat),
         json_views.banner_of(seat),
+        json_views.chapters_of(seat, contents),
     )
 
 

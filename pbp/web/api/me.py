@@ -42,9 +42,18 @@ class Hit(Struct):
     post: json_views.Post
 
 
+class Named(Struct):
+    game: int
+    id: int
+    name: str
+
+
 class Hits(Struct):
     hits: list[Hit]
     before: int | None
+    threads: list[Named]
+    notes: list[Named]
+    characters: list[Named]
 
 
 @operation("GET", "/me")
@@ -85,10 +94,17 @@ def delete_me(body: Confirmation) -> None:
 
 
 @operation("GET", "/search")
-def search(q: str = "", game: int = 0, before: int = 0) -> Hits:
-    """Search the caller's games, or one game, newest first."""
-    results = searching.search(visitor.signed_in().id, q, game, before)
+def search(
+    q: str = "", game: int = 0, thread: int = 0, character: int = 0, before: int = 0
+) -> Hits:
+    """Search the caller's games or one game, or only the posts of a thread or a character."""
+    me = visitor.signed_in().id
+    within = searching.checked(me, searching.Within(game, thread, character))
+    results = searching.search(me, q, within, before)
     return Hits(
         [Hit(each.at.thread.id, json_views.post_of(each.post.veiled())) for each in results.found],
         results.before,
+        [Named(each.game_id, each.id, each.title) for each in results.threads],
+        [Named(seat.game.id, note.id, note.title) for seat, note, _ in results.notes],
+        [Named(seat.game.id, each.id, each.sheet.name) for seat, each, _ in results.characters],
     )

@@ -1,4 +1,8 @@
-"""GMs' notes."""
+"""Notes."""
+
+from typing import Annotated
+
+from msgspec import Meta
 
 from pbp.games import json_views, notes
 from pbp.web.api.routing import Body, operation
@@ -13,11 +17,15 @@ class NewNote(Body):
     title: str
     text: str
     revealed: bool = False
+    private: Annotated[
+        bool | None,
+        Meta(description="For a GM: only they read it. A player's is private until revealed."),
+    ] = None
 
 
 @operation("GET", f"{_GAME}/notes")
 def list_notes(game_id: int) -> list[json_views.Note]:
-    """The GMs' notes. Others get those that have been revealed."""
+    """The caller's own notes, those that are revealed, and for a GM the GMs'."""
     return [json_views.note_of(note) for note in notes.notes_for(my_seat(game_id))]
 
 
@@ -25,7 +33,7 @@ def list_notes(game_id: int) -> list[json_views.Note]:
 def add_note(game_id: int, body: NewNote) -> json_views.Note:
     """Write a note."""
     return json_views.note_of(
-        notes.save(my_seat(game_id), None, body.title, body.text, body.revealed)
+        notes.save(my_seat(game_id), None, body.title, body.text, body.revealed, body.private)
     )
 
 
@@ -42,4 +50,4 @@ def change_note(game_id: int, note_id: int, body: NewNote) -> None:
     """Replace a note, or reveal it."""
     seat = my_seat(game_id)
     with editable.note(seat, note_id):
-        notes.save(seat, notes.note_in(seat, note_id).id, body.title, body.text, body.revealed)
+        notes.save(seat, note_id, body.title, body.text, body.revealed, body.private)

@@ -9,10 +9,11 @@ from contextlib import AbstractContextManager
 from pbp.characters import characters
 from pbp.characters.sheets import revealed_in
 from pbp.common.timezones.tz_database import plain_name
-from pbp.games import notes
+from pbp.games import chapters, json_views, notes
 from pbp.games.seats import Seat, Visit
 from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account
+from pbp.store.tables.chapters import Chapter
 from pbp.store.tables.games import GM, game_lock
 from pbp.store.tables.notes import Note
 from pbp.store.tables.threads import thread_lock
@@ -61,12 +62,22 @@ def game(game_id: int) -> Guard:
 
 
 def note_fields(note: Note) -> Fields:
-    return {"title": note.title, "text": note.text} | _ticked(revealed=note.is_revealed)
+    readers = "on" if note.is_revealed else "me" if note.is_private else "gms"
+    return {"title": note.title, "text": note.text, "revealed": readers}
 
 
 def note(seat: Seat, note_id: int) -> Guard:
-    seat.require_gm()
-    return guard_edit(game_lock(seat.game.id), lambda: note_fields(notes.note_in(seat, note_id)))
+    return guard_edit(game_lock(seat.game.id), lambda: note_fields(notes.editable(seat, note_id)))
+
+
+def chapter_fields(chapter: Chapter | json_views.Chapter) -> Fields:
+    return {"title": chapter.title}
+
+
+def chapter(seat: Seat, chapter_id: int) -> Guard:
+    return guard_edit(
+        game_lock(seat.game.id), lambda: chapter_fields(chapters.chapter_in(seat, chapter_id))
+    )
 
 
 def sheet_fields(seat: Seat, character_id: int) -> Fields:

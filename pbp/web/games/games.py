@@ -9,15 +9,15 @@ from pbp.characters import characters
 from pbp.common.form_values import items_in
 from pbp.common.refusal import Refusal
 from pbp.common.timezones.tz_database import plain_name, zones_of_places
-from pbp.games import banners, games, invitations, joining, overview
+from pbp.games import banners, games, invitations, joining
 from pbp.games.seats import Seat
 from pbp.store.site import site_address
 from pbp.store.tables.games import Member
 from pbp.threads import starting
-from pbp.threads.reading import bookmarks
 from pbp.web import visitor
 from pbp.web.forms import editable, redirecting
 from pbp.web.forms.versions import with_base
+from pbp.web.games.chapters import contents_values
 from pbp.web.pages import field, go_to, my_seat, page, refused_page, takes_an_image, upload
 from pbp.web.threads.thread_members import ticked_members
 from pbp.web.threads.thread_page import hints_query
@@ -48,10 +48,8 @@ def game(game_id: int) -> Response:
     asked = None if seat.member else joining.own_request(seat, visitor.account_id(), g.secret)
     return page(
         "games/game.html",
-        seat=seat,
-        threads=overview.threads_in(seat),
+        **contents_values(seat),
         cast=characters.profiles(seat),
-        unread={thread.id for thread in bookmarks.unread_threads(visitor.account_id())},
         requests=joining.requests_to(seat) if seat.is_gm else [],
         asked=asked,
         kept_seat=joining.seat_kept_for(seat, asked),

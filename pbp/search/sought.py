@@ -1,0 +1,56 @@
+"""The words that someone looks for, and where they are in a text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from markupsafe import Markup
+
+from pbp.common.words import fold, one_line
+from pbp.search.indexing import words_of
+from pbp.writing.prose import render, without_addresses
+from pbp.writing.spoilers import veiled
+
+MOST_CHARACTERS = 300
+MOST_PHRASES = 10
+_EXCERPT_WORDS = 36
+
+Excerpt = list[tuple[str, bool]]
+"""Words, and whether each is one of those sought."""
+
+
+@dataclass(frozen=True)
+class Sought:
+    phrases: list[list[str]]
+    """Every one must be there, with its words together."""
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {word for phrase in self.phrases for word in phrase}
+
+    def is_in(self, prose: str) -> bool:
+        """For what is not in the index. Spoilers and addresses are left out, as they are there."""
+        words = f" {' '.join(words_of(without_addresses(veiled(prose))))} "
+        return all(f" {' '.join(phrase)} " in words for phrase in self.phrases)
+
+    def excerpt(self, text: str) -> Excerpt:
+        words = one_line(text).split(" ")
+        first = next((place for place, word in enumerate(words) if self._is_one(word)), 0)
+        start = max(0, first - _EXCERPT_WORDS // 3)
+        return [(word[:200], self._is_one(word)) for word in words[start : start + _EXCERPT_WORDS]]
+
+    def excerpt_of_prose(self, prose: str) -> Excerpt:
+        return self.excerpt(words_in_html(render(veiled(prose))))
+
+    def _is_one(self, word: str) -> bool:
+        return not self.words.isdisjoint(words_of(word))
+
+
+def words_in_html(html: str) -> str:
+    return Markup(re.sub("<img[^>]*>", "(image)", html)).striptags()
+
+
+def sought_in(typed: str) -> Sought:
+    found = re.findall(r'"([^"]*)"|(\S+)', fold(typed[:MOST_CHARACTERS]))
+    phrases = [each for quoted, bare in found if (each := words_of(quoted or bare))]
+    return Sought(phrases[:MOST_PHRASES])
