@@ -5,10 +5,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import time_machine
 from support.postgres import new_database
+from support.servers import opened
 from support.site import new_site
 from support.smtp import MailServer
 
 from pbp.deadlines.heartbeats import CRON_SILENCE, note_heartbeat
+from pbp.settings import Settings
+from pbp.store.migrating import migrate
 
 
 @pytest.fixture
@@ -18,9 +21,19 @@ def smtp():
     server.stop()
 
 
-@pytest.fixture
-def database_url():
+@pytest.fixture(scope="session")
+def migrated_postgres(tmp_path_factory):
+    """A database to copy, which is quicker than migrating. Its URL is empty on SQLite."""
     with new_database() as url:
+        if url:
+            with opened(Settings(tmp_path_factory.mktemp("migrated"), url)):
+                migrate()
+        yield url
+
+
+@pytest.fixture
+def database_url(request, migrated_postgres):
+    with new_database(migrated_postgres if "site" in request.fixturenames else "") as url:
         yield url
 
 

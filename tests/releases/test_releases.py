@@ -25,11 +25,16 @@ from pbp.store.tables.accounts import Account
 RELEASES = sorted(Path(__file__).parent.glob("*.json"))
 
 
+def _same_verbs(now, then):
+    """A later release may offer more moves."""
+    return [move for move in now if move["verb"] in {each["verb"] for each in then}]
+
+
 def still_holds(now, then):
     """A later release may add fields, and may not lose or change any."""
     if isinstance(then, dict):
-        for key in then.keys() - {"meaning"}:  # A move's hint is the program's, not stored.
-            still_holds(now[key], then[key])
+        for key in then.keys() - {"meaning", "usage"}:  # A move's hints are not stored.
+            still_holds(_same_verbs(now[key], then[key]) if key == "moves" else now[key], then[key])
     elif isinstance(then, list):
         for each, was in zip(now, then, strict=True):
             still_holds(each, was)

@@ -46,7 +46,7 @@ def postgres():
 
 
 @contextmanager
-def new_database():
+def new_database(copy_of=""):
     """SQLite, unless TEST_POSTGRES names a server to make a database on: postgresql://user@host"""
     server = os.environ.get("TEST_POSTGRES")
     if not server:
@@ -56,7 +56,8 @@ def new_database():
 
     name = f"pbp_test_{secrets.token_hex(6)}"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        template = copy_of.rpartition("/")[2] or "template1"
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield f"{server}/{name}"
         finally:

@@ -1,7 +1,9 @@
 """A site in this process, used through its pages and API as people would use it."""
 
 import re
+import sqlite3
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from io import BytesIO
 from urllib.parse import urlsplit
@@ -14,7 +16,7 @@ from pbp.accounts import accounts, keys
 from pbp.demo import make_demo
 from pbp.rules.setup.fight_file import read_fight_file
 from pbp.settings import Settings
-from pbp.store.database import close_database, connected, open_database
+from pbp.store.database import close_database, connected, db, open_database
 from pbp.store.migrating import migrate
 from pbp.web.app import create_app
 from support.smtp import link_in
@@ -164,10 +166,33 @@ class Visitor:
         self.token = self.get("/account").submit("label").soup.select_one("[readonly]")["value"]
 
 
+_apps = {}
+_migrated = sqlite3.connect(":memory:", check_same_thread=False)
+
+
+def _app_for(settings):
+    """Compiling an app's routes and templates takes longer than most tests, so they are shared."""
+    if settings.demo not in _apps:
+        _apps[settings.demo] = create_app(settings)
+    app = copy(_apps[settings.demo])
+    app.config = copy(app.config)
+    app.config["PBP"] = settings
+    return app
+
+
+def _migrate_sqlite():
+    """The migrations run once in a process, and later databases are copies of their result."""
+    if _migrated.execute("SELECT 1 FROM sqlite_master").fetchone():
+        _migrated.backup(db.connection())
+    else:
+        migrate()
+        db.connection().backup(_migrated)
+
+
 class Site:
     def __init__(self, settings, smtp):
         self.settings, self.smtp = settings, smtp
-        self.app = create_app(settings)
+        self.app = _app_for(settings)
         self.app.testing = True
 
     def tick(self):
@@ -208,7 +233,7 @@ def new_site(folder, smtp, database_url="", reply_address=""):
     )
     open_database(settings)
     with connected():
-        migrate()
+        (migrate if database_url else _migrate_sqlite)()
     try:
         yield Site(settings, smtp)
     finally:
