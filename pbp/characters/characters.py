@@ -18,7 +18,7 @@ from pbp.characters.sheets import (
 )
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
-from pbp.common.words import pick
+from pbp.common.words import clean, one_line, pick
 from pbp.games.seats import Forbidden, NotFound, Seat, Visit, is_admitted
 from pbp.images import image_access
 from pbp.notify import outbox
@@ -148,7 +148,7 @@ def save_living(
         if conditions is not None:
             after = replace(after, conditions=checked_conditions(conditions))
         living.store(row := Character.get_by_id(character_id), after)
-        _note(seat, row, sheet_history.differences(before, after), why)
+        _note(seat, row, sheet_history.differences(before, after), one_line(clean(why)))
 
 
 def _note(seat: Seat, row: Character, changes: list[str], why: str = "") -> None:

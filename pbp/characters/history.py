@@ -1,6 +1,8 @@
 """A character's history: each change to the sheet, with who made it and why."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from pbp.characters.sheets import items_of
 from pbp.common import clock
@@ -80,13 +82,17 @@ def lines_for(
     seat: Seat, character_id: int, before: int | None = None, only_xp: bool = False
 ) -> list[Line]:
     """A page of lines, newest first, for someone who may read this character's history."""
-    lines: list[Line] = []
-    while len(lines) < LINES_ON_A_PAGE and (rows := _rows(character_id, before, only_xp)):
-        lines += _as_seen(seat, rows)
+    return list(islice(every_line(seat, character_id, before, only_xp), LINES_ON_A_PAGE))
+
+
+def every_line(
+    seat: Seat, character_id: int, before: int | None = None, only_xp: bool = False
+) -> Iterator[Line]:
+    while rows := _rows(character_id, before, only_xp):
+        yield from _as_seen(seat, rows)
         if len(rows) < LINES_ON_A_PAGE:
-            break
+            return
         before = rows[-1].id
-    return lines[:LINES_ON_A_PAGE]
 
 
 def _rows(character_id: int, before: int | None, only_xp: bool) -> list[SheetChange]:

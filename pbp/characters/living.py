@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from pbp.rules.sheets.live import (
     with_what_is_brought,
     without_living_part,
 )
-from pbp.rules.state import Fight, Scene
+from pbp.rules.state import Scene
 from pbp.store.tables.characters import Character, characters_of
 from pbp.store.tables.games import Game
 from pbp.store.tables.threads import Appearance, Thread
@@ -31,14 +31,14 @@ def sheet_of(character_id: int) -> Fighter | None:
     return read_sheet(row.sheet) if row else None
 
 
-def live_fighters(game_id: int, fight: Fight) -> list[Fighter]:
-    """A fight's fighters, each with their live sheet, secrets and all. It needs no lock."""
+def live_fighters(game_id: int, fighters: Iterable[Fighter]) -> list[Fighter]:
+    """The fighters, each with their live sheet, secrets and all. It needs no lock."""
     rows = {row.id: row for row in characters_of(game_id)}
     return [
         with_living_part(each, with_what_is_brought(read_sheet(row.sheet), each))
         if (row := rows.get(each.character or 0))
         else each
-        for each in fight.fighters
+        for each in fighters
     ]
 
 
@@ -48,10 +48,16 @@ def store(row: Character, source: Fighter) -> None:
     if (sheet := as_json(with_living_part(before, source))) == row.sheet:
         return
     row.change(sheet=sheet)
-    game = Game.get_by_id(row.game_id)
-    game.change(sheets_version=secrets.randbits(62))
+    game = note_change(row.game_id)
     if gone := {f"field:{name}" for name in before.fields.keys() - source.fields.keys()}:
         _conceal(game, row.id, gone)
+
+
+def note_change(game_id: int) -> Game:
+    """Tells cached boards and open pages that some sheet is not what it was."""
+    game = Game.get_by_id(game_id)
+    game.change(sheets_version=secrets.randbits(62))
+    return game
 
 
 def _conceal(game: Game, character_id: int, items: set[str]) -> None:

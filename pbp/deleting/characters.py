@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbp.characters import characters, identities
+from pbp.characters import characters, identities, living
 from pbp.characters.sheets import read_sheet
 from pbp.common.refusal import Refusal
 from pbp.deleting.listing import list_as_deleted, tell_owner
@@ -32,6 +32,7 @@ def delete_character(seat: Seat, character_id: int) -> None:
         list_as_deleted(seat, "character", character_id, sheet.name, sheet.player)
         Character.get_by_id(character_id).change(deleted=True)
         characters.refresh_portraits(seat.game.id)
+        living.note_change(seat.game.id)
         tell_owner(seat, sheet.player, f"your character {sheet.name}")
 
 
@@ -42,6 +43,7 @@ def restore_character(seat: Seat, deletion: Deletion) -> None:
     name = identities.free_name(seat.game.id, row.name)
     identities.store_sheet(row, replace(read_sheet(row.sheet), name=name))
     row.change(deleted=False)
+    living.note_change(seat.game.id)
     characters.refresh_portraits(seat.game.id)
 
 

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import msgspec
 from msgspec.structs import asdict
 
-from pbp.characters import characters
+from pbp.characters import characters, history
 from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
 from pbp.games.contents import Contents, contents_for
@@ -131,13 +131,28 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
         "notes": [json_views.note_of(note) for note in notes.notes_for(seat)],
         "chapters": json_views.chapters_of(seat, contents),
     }
+<<<<<<< HEAD
     yield _unclosed_json(game, "threads")
     for place, at in enumerate(_visits(seat, contents.threads)):
+=======
+    yield _unclosed_json(game, "histories")
+    yield from _histories(seat)
+    yield b'],"threads":['
+    for place, at in enumerate(_visits(seat, threads)):
+>>>>>>> fd51596 (Give living sheets to the API, exports, set-ups and mail)
         thread = {"id": at.thread.id, "title": at.thread.title, "fight": json_views.fight_of(at)}
         yield b"," * bool(place) + _unclosed_json(thread, "posts")
         yield from _items(map(json_views.post_of, _posts(at, counting)))
         yield b"]}"
     yield b"]}\n"
+
+
+def _histories(seat: Seat) -> Iterator[bytes]:
+    own = (each.id for each in characters.profiles(seat) if each.may_edit)
+    for place, character_id in enumerate(own):
+        yield b"," * bool(place) + _unclosed_json({"character": character_id}, "changes")
+        yield from _items(map(json_views.sheet_change_of, history.every_line(seat, character_id)))
+        yield b"]}"
 
 
 def _items(items: Iterable[object]) -> Iterator[bytes]:

@@ -5,8 +5,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+<<<<<<< HEAD
 from pbp.characters import characters
 from pbp.games.contents import Contents
+=======
+from pbp.characters import characters, history
+>>>>>>> fd51596 (Give living sheets to the API, exports, set-ups and mail)
 from pbp.games.seats import Seat, Visit
 from pbp.images import images
 from pbp.rules.fight.summary import FightSummary, summary
@@ -60,6 +64,16 @@ class Character(Struct):
     fights: list[Appearance]
     fields: dict[str, str]
     conditions: tuple[str, ...]
+
+
+class SheetChange(Struct):
+    changes: list[str]
+    made_at: str
+    xp: Annotated[int, Meta(description="What it added to their XP.")]
+    by: str
+    why: str
+    thread: int | None
+    post: int | None
 
 
 class Note(Struct):
@@ -121,6 +135,11 @@ def chapters_of(seat: Seat, contents: Contents) -> list[Chapter]:
         )
         for each in contents.chapters
     ]
+
+
+def sheet_change_of(line: history.Line) -> SheetChange:
+    where = (line.thread.id if line.thread else None, line.post)
+    return SheetChange(line.changes, time_of(line.made_at), line.xp, line.by, line.why, *where)
 
 
 def characters_of(seat: Seat) -> list[Character]:

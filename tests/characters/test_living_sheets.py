@@ -1,5 +1,12 @@
 """Sheets that posts change: what is stored, their history, XP, and undo across threads."""
 
+import json
+import re
+from io import BytesIO
+from zipfile import ZipFile
+
+from support.form import form_of
+from support.looking import all_seen_by
 from support.site import DUEL, NPC_DUEL
 
 MIRA, RUEL = "/games/1/characters/1", "/games/1/characters/2"
@@ -99,3 +106,86 @@ def test_each_fight_of_a_scene_gives_its_xp_once_and_extras_keep_their_own_sheet
     assert gm.post("/add Thug 1: HP -1")["events"] == ["Thug 1: HP 5/5 → 4/5 (−1)."]
     gm.post("/winner Mira")
     assert [each["xp"] for each in gm.api("/games/1/characters").json] == [1, 1]
+
+
+def test_the_api_writes_fields_and_conditions_and_gives_the_history_in_pages(site):
+    gm, mira, ruel = site.fight(DUEL)
+    sheet = {"name": "Mira", "fields": {"HP": "12 / 20", "Gold": 3}, "conditions": ["Tired"]}
+    assert mira.api(MIRA, sheet, "PUT").status_code == 204
+    stale = mira.api(MIRA).headers["ETag"]
+    mira.post("\n".join(["/add Gold +1"] * 50))
+    assert mira.api(MIRA, sheet, "PUT", **{"If-Match": stale}).status_code == 412
+    patch = {"fields": {"hp": None, "Might": 2}, "why": "rebuilt"}
+    assert ruel.api(MIRA, patch, "PATCH").status_code == 403
+    mira.api(MIRA, patch, "PATCH")
+    assert gm.api(MIRA).json["fields"] == {"Gold": "53", "Might": "2"}
+    page = mira.api(f"{MIRA}/history").json
+    newest = page["changes"][0]
+    assert (newest["changes"], newest["why"]) == (["HP is off the sheet", "Might is 2"], "rebuilt")
+    earlier = mira.api(f"{MIRA}/history?before={page['before']}").json
+    assert "New condition: Tired" in earlier["changes"][-1]["changes"]
+    assert ruel.api(f"{MIRA}/history").status_code == 403
+
+
+def test_a_character_with_a_bad_field_is_not_half_made(site):
+    gm, _, _ = site.fight(DUEL)
+    made = gm.api("/games/1/characters", {"name": "Lich", "npc": True, "fields": {"HP": "9/3"}})
+    assert "between 0 and its most" in made.json["error"]
+    assert len(gm.api("/games/1/characters").json) == 2
+
+
+def test_the_sheet_and_its_readers_own_history_are_in_the_export(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.post("/set Mira: HP = 12/20\n/condition Mira: Queasy\n/xp Mira, Ruel: +2 the rescue")
+    game = json.loads(ZipFile(BytesIO(mira.api("/games/1/export.zip").data)).read("game.json"))
+    assert game["characters"][0]["fields"] == {"HP": "12/20"}
+    (history,) = game["histories"]
+    assert (history["character"], history["changes"][0]["why"]) == (1, "the rescue")
+
+
+def test_fields_outlast_an_edit_of_the_set_up_and_extras_copy_their_models(site):
+    gm, _, _ = site.fight(DUEL)
+    toml = NPC_DUEL.replace("Ruel", "Wolf") + 'fields = {HP = "7/7"}'
+    den = gm.api("/games/1/fights", {"toml": toml}).json["id"]
+    assert not gm.get(f"/threads/{den}/setup").submit("title", title="The den").problem
+    gm.post("/begin\n/add Wolf: HP -1", den)
+    assert gm.api("/games/1/characters/3").json["fields"] == {"HP": "6/7"}
+    inn = story(gm, "/brawl Mira vs 2 Wolf")
+    assert gm.post("/add Wolf 2: HP -2", inn)["events"] == ["Wolf 2: HP 6/7 → 4/7 (−2)."]
+
+
+def test_nothing_gives_an_npcs_field_away_until_its_roll_is_revealed(site):
+    gm, mira = site.fight(NPC_DUEL)
+    mira.api("/games/1/mail", {"mail": "all"}, "PUT")
+    gm.post(
+        "He bares his teeth.\n/set Ruel: Planted = 48151\n/set Ruel: Fear = planted here"
+        "\n/set Ruel: PlantedBite = d1+Planted planted venom\n/set Mira: HP = 99999/99999"
+    )
+    gm.post("/as Ruel\n/roll PlantedBite vs 5\n/add Mira: HP -PlantedBite\n/add Planted -1d1")
+    assert mira.posts()[-1]["events"] == [
+        "Ruel rolled: 48152. Success.",
+        "Mira: HP 99999/99999 → 51847/99999 (−48152).",
+    ]
+    refusals = [refusal(mira, f"{line} Ruel: Pla") for line in ("/add", "/set", "/roll")]
+    seen = all_seen_by(mira, more=(RUEL, f"/api/v1{RUEL}")) + "".join(refusals)
+    assert not re.search(r"48151|48150|Planted|planted venom|Fear", seen)
+    assert mira.draws()[0]["dice"] is None
+    gm.post("/reveal 1")
+    assert mira.draws()[0]["dice"]
+    assert "1d1 (1) + 48151 [Planted]" in str(mira.posts())
+    assert "48150" not in str(mira.posts())
+
+
+def test_each_change_and_a_saved_roll_has_a_button(site):
+    gm, mira, _ = site.fight(DUEL)
+    form = form_of(mira).add("Set a field").type("Which field", "HP").type("Its value", "12/20")
+    assert not form.add("Condition").type("What lasts", "A cut").post().problem
+    assert not form_of(gm).add("XP").tap("Mira").type("How much", "+2").post().problem
+    mira.post("/set Longsword = d1+HP")
+    form = form_of(mira).add("Add or take off").type("By how much", "-5").type("Why, if", "a fall")
+    form.add("Heal").add("XP").type("How much", "-1").type("For what", "Lore")
+    assert not form.post().problem
+    assert not form_of(mira).add("Roll").tap("Longsword").post().problem
+    assert mira.posts()[-1]["events"] == ["Mira rolled for Longsword: 1d1 (1) + 7 [HP] = 8"]
+    sheet = mira.api(MIRA).json
+    assert (sheet["conditions"], sheet["xp"]) == ([], 1)

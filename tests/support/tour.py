@@ -76,6 +76,7 @@ SENT = {
     "api.add_webhook": HOOK,
     "api.add_character": SHEET,
     "api.change_character": SHEET,
+    "api.change_fields": {"fields": {"HP": "3/4"}},
     "api.reveal": {"items": ["pool"]},
     "api.add_note": NAMED,
     "api.change_note": NAMED,

@@ -46,6 +46,7 @@ RULES = {
         api.save_draft api.add_thread thread_settings.edit api.tend_thread deleting.delete_thread
         deleting.delete_character deleting.list_images deleting.delete_image api.delete_thread
         api.delete_character api.list_images api.delete_image
+        api.change_fields api.get_history
         notes.edit_note notes.delete_note api.add_note api.change_note api.remove_note
     """,
     "gm": """

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pbp.characters import characters
+from pbp.characters import characters, living
 from pbp.common import clock
 from pbp.deadlines.notified import as_if_notified
 from pbp.games.seats import NotFound, Visit, visit
@@ -144,7 +144,7 @@ def _lists(at: Visit, start: int, with_sheet: bool, with_advice: bool) -> dict[s
     unanswered, beat = visibility.wheel_notes_for_gm(at)
     secrets = [note.in_mail for note in visibility.secret_notes(at) if note.writer or with_advice]
     secrets += [f"Your answer is followed by this beat: {beat}"] if beat else []
-    cast = characters.played_in(at) if with_sheet else ()
+    cast = living.live_fighters(at.seat.game.id, characters.played_in(at)) if with_sheet else ()
     rules = rules_in_brief(fight) if with_sheet and fight and fight.status == "running" else []
     return {
         "Your sheet": [line for each in cast for line in sheet_in_words(each)],

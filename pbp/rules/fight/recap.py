@@ -74,6 +74,9 @@ def help_with(fight: Fight, person: Person, owed_verbs: Collection[str]) -> list
 
 def sheet_in_words(fighter: Fighter) -> list[str]:
     traits = {
+        "Conditions": list(fighter.conditions),
+        "Fields": [f"{name} = {value}" for name, value in fighter.fields.items()],
+        "XP to spend": [f"{fighter.xp:,}"] if fighter.xp else [],
         "Advantages": [str(advantage) for advantage in fighter.advantages],
         "Weaknesses": list(fighter.weaknesses),
         "Skills": [f"{skill} {dice}" for skill, dice in fighter.skills.items()],

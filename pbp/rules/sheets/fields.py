@@ -1,7 +1,7 @@
 """A sheet's fields. Each is stored as text, and its kind follows from how it is written."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from pbp.common.refusal import Refusal
@@ -18,6 +18,7 @@ MOST_TEXT = 200
 Kind = Literal["number", "counter", "roll", "words"]
 
 _AMOUNT = re.compile(r"([+-]? ?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+))(?: ?/ ?([0-9]+))?")
+_NUMBER_WITHOUT_IS = re.compile(r"(.+?)(?::| to)? ([+-]?[0-9]+(?: ?/ ?[0-9]+)?)\.?")
 _NOT_IN_A_NAME = re.compile(r'[=:;+#|"\[\]]')
 
 
@@ -46,6 +47,15 @@ def kind_of(value: str) -> Kind:
     if amount := amount_in(value):
         return "number" if amount.most is None else "counter"
     return "roll" if HAS_A_DIE.search(value) else "words"
+
+
+def name_and_value(typed: str) -> tuple[str, str] | None:
+    """The two sides of "HP = 12/20". Before a number, the = may be left out."""
+    name, *value = re.split("[=＝]", typed, maxsplit=1)
+    if value:
+        return name.rstrip(), value[0].strip()
+    found = _NUMBER_WITHOUT_IS.fullmatch(plain(typed))
+    return (typed[: found.end(1)], found[2]) if found else None
 
 
 def checked_name(typed: str) -> str:
@@ -78,10 +88,14 @@ def checked_value(name: str, typed: str) -> str:
 
 def checked_fields(typed: Mapping[str, str]) -> dict[str, str]:
     """A whole sheet's fields, as they are stored."""
+    return checked_pairs(typed.items())
+
+
+def checked_pairs(typed: Collection[tuple[str, str]]) -> dict[str, str]:
     if len(typed) > MOST_FIELDS:
         raise Refusal(f"A sheet has at most {MOST_FIELDS} fields.")
     fields, keys = {}, set()
-    for typed_name, value in typed.items():
+    for typed_name, value in typed:
         name = checked_name(typed_name)
         if name_key(name) in keys:
             raise Refusal(f"Two fields are called {quoted(name)}. Give each its own name.")

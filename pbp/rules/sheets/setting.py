@@ -15,15 +15,13 @@ from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.edits import FieldEdit, edit
 from pbp.rules.sheets.events import SheetChanged, sentence
-from pbp.rules.sheets.fields import Amount, amount_in, checked_name, checked_value
+from pbp.rules.sheets.fields import Amount, amount_in, checked_name, checked_value, name_and_value
 from pbp.rules.sheets.live import Edited, live_sheet
 from pbp.rules.sheets.naming import own_fighter, read_line
 from pbp.rules.sheets.rolls import SheetRoll, refuse_if_awaiting_dice, rolls_from
 from pbp.rules.sheets.secrecy import hide_line, is_secret
 
 _SET, _ADD = "HP = 12/20", "HP -5"
-_IS = re.compile("[=＝]")
-_NUMBER_WITHOUT_IS = re.compile(r"(.+?)(?::| to)? ([+-]?[0-9]+(?: ?/ ?[0-9]+)?)\.?")
 _AMOUNT_FIRST = re.compile(r"([+-]? ?[0-9d][0-9d+-]*) (?:to )?([^\W\d].*)", re.I)
 _AMOUNT_STARTS = re.compile(r" ?(?:\+|-(?![^\W\d])|-(?=d[0-9]))| (?=[0-9-]|d[0-9])", re.I)
 _SIGN = re.compile(r"[ :]*(?:by )?([+-]?)=? ?", re.I)
@@ -53,14 +51,12 @@ def set_field(posting: Posting, segment: Segment) -> None:
 
 
 def _name_and_value(rest: str) -> tuple[str, str]:
-    name, *value = _IS.split(rest, maxsplit=1)
-    if value and plain(name).endswith(("+", "-")):
+    if not (found := name_and_value(rest)):
+        raise Refusal(f"/set takes a field, = and its value, like: /set {_SET}")
+    # "HP += 5" and "HP -5" were both meant for /add.
+    if plain(found[0]).endswith(("+", "-")) or ("=" not in plain(rest) and found[1][0] in "+-"):
         raise Refusal(f"To change a number by an amount, write it like: /add {_ADD}")
-    if value:
-        return name, value[0].strip()
-    if found := _NUMBER_WITHOUT_IS.fullmatch(plain(rest)):
-        return rest[: found.end(1)], found[2]
-    raise Refusal(f"/set takes a field, = and its value, like: /set {_SET}")
+    return found
 
 
 def _value(name: str, typed: str, before: str) -> str | None:

@@ -21,6 +21,7 @@ from pbp.threads import editing, moderation, starting
 from pbp.web import visitor
 from pbp.web.forms.versions import Fields, guard_edit
 from pbp.web.pages import my_seat, my_visit
+from pbp.web.setup.living_form import living_fields
 from pbp.web.setup.setup_fields import fields_of, fields_of_scripts
 from pbp.web.setup.sheet_form import fields_of_sheet
 
@@ -87,6 +88,16 @@ def sheet_fields(seat: Seat, character_id: int) -> Fields:
 
 def sheet(seat: Seat, character_id: int) -> Guard:
     return guard_edit(game_lock(seat.game.id), lambda: sheet_fields(seat, character_id))
+
+
+def whole_sheet_fields(seat: Seat, character_id: int) -> Fields:
+    """With the fields and conditions that posts change too."""
+    living = living_fields(characters.editable(seat, character_id), "")
+    return {**sheet_fields(seat, character_id), **living}
+
+
+def whole_sheet(seat: Seat, character_id: int) -> Guard:
+    return guard_edit(game_lock(seat.game.id), lambda: whole_sheet_fields(seat, character_id))
 
 
 def revealed_form(items: Iterable[str], is_known: bool) -> Fields:

@@ -7,6 +7,7 @@ from pbp.rules.setup.model import Script, Setup, WheelRules
 from pbp.rules.state import scene_for
 from pbp.rules.system_interface import system_of
 from pbp.rules.systems import SYSTEMS
+from pbp.web.setup.living_form import living_fields
 from pbp.web.setup.setup_form import PLAIN_FIELDS, TERRAIN
 from pbp.web.setup.sheet_form import fields_of_sheet
 
@@ -39,6 +40,7 @@ def fields_of(setup: Setup) -> dict[str, str]:
         }
         for row, fighter in enumerate(team):
             values |= fields_of_sheet(fighter, f"s{number}f{row}-")
+            values |= living_fields(fighter, f"s{number}f{row}-")
             values[f"s{number}f{row}-order"] = setup.fighter.index(fighter) + 1
     filled = {
         name: "on" if value is True else str(value)

@@ -17,6 +17,7 @@ from pbp.rules.setup.model import MOST_FIGHTERS, Fighter, Script, Setup, Side
 from pbp.rules.setup.validation import validated
 from pbp.rules.setup.written import read_setup
 from pbp.rules.systems import SYSTEMS
+from pbp.web.setup.living_form import with_living_from
 from pbp.web.setup.sheet_form import fields_of_sheet, sheet_from
 
 MOST_BEATS, MOST_WHEELS = 8, 21
@@ -120,7 +121,7 @@ def _teams(form: Form) -> tuple[dict[str, Side], list[Fighter]]:
         prefixes = [f"s{side}f{row}-" for row in rows]
         filled = ("name", "advantages", "weaknesses", "skills")
         prefixes = [prefix for prefix in prefixes if filled_in(form, prefix, filled)]
-        team = [sheet_from(form, prefix) for prefix in prefixes]
+        team = [with_living_from(form, prefix, sheet_from(form, prefix)) for prefix in prefixes]
         if not team:
             continue
         name = form.get(f"s{side}-name", "").strip() or team[0].name

@@ -52,9 +52,12 @@ def test_the_opening_holds_no_secret_even_of_its_reader(site):
 
 
 def test_status_brings_the_rules_and_the_moves_that_a_notice_leaves_out(site, deliver):
-    _, mira, _ = site.fight(DUEL)
+    gm, mira, _ = site.fight(DUEL)
+    gm.post("/set Mira: HP = 12/20\n/condition Mira: Queasy\n/xp Mira: +2")
     deliver(reply_to(mira.mail()[0], "/status"))
     answer = text_of(mira.mail()[0])
+    sheet = answer.partition("Your sheet")[2]
+    assert all(each in sheet for each in ("HP = 12/20", "Conditions: Queasy", "XP to spend: 2"))
     assert all(words in answer for words in ("The rules in brief", "“/concede”", "Your sheet"))
 
 

@@ -56,6 +56,7 @@ def test_a_line_changes_a_field_and_an_undo_puts_it_back(game, line, field, valu
     [
         ("Mira", "/set HP = 21", "between 0 and its most"),
         ("Mira", "/set HP += 1", "/add HP -5"),
+        ("Mira", "/set Gold -5", "/add HP -5"),
         ("Mira", "/set HP", "a field, = and its value"),
         ("Mira", "/set d6 = 3", "means something in a roll"),
         ("Mira", "/set XP = 30", "XP is not a field"),
