@@ -6,7 +6,7 @@ from pbp.common import clock
 from pbp.common.lengths import DAY
 from pbp.common.refusal import Refusal, Stale
 from pbp.common.words import clean, shortened
-from pbp.notify import outbox
+from pbp.notify import outbox, unseen
 from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account
 from pbp.store.tables.games import Member
@@ -139,6 +139,8 @@ def start_mail(account: Account) -> None:
             Wait.select().join(Member).where(Member.account == account.id) if was_stopped else ()
         ):
             outbox.tell([wait.member], "reminder", wait.thread, str(wait.since_post))
+        if was_stopped:
+            unseen.tell_what_was_missed(account.id)
 
 
 def seats_mailed(unsubscribe_secret: str) -> list[Member]:

@@ -128,11 +128,13 @@ def _waiting_thread(at: Visit) -> WaitingThread:
         for wait, member in waits
     ]
     system = system_of(fight.setup) if fight and fight.contest else None
-    days_each = pace.pace_of_thread(at, system) if fight else None
+    days_each = pace.pace_of_thread(at, system) if at.scene.current_fight else None
     return WaitingThread(at, awaited, system.unit if system else "Turn", days_each)
 
 
 def _skippable_names(at: Visit, member: Member) -> list[str]:
+    if at.scene.awaiting_now:
+        return [member.name] if member.id in at.scene.asked else []
     owed = skippable_of(at.scene.fight, person_of(member))
     return list(dict.fromkeys(duty.name for duty in owed))
 

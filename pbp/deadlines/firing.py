@@ -1,6 +1,7 @@
 """Firing the alarms that are due: each sends a reminder, opens a move to teammates, or skips."""
 
 import logging
+from functools import partial
 
 from pbp.common import clock
 from pbp.common.lengths import MINUTE
@@ -14,11 +15,12 @@ from pbp.notify import outbox
 from pbp.rules.fight.duty import Duty
 from pbp.rules.fight.skipping import skippable, skippable_of
 from pbp.rules.system_interface import play_of
+from pbp.rules.verbs.awaiting import go_on_without
 from pbp.store.database import temporary_errors
 from pbp.store.tables.games import Member, game_lock, person_of
 from pbp.store.tables.schedule import Wait, waits_in
 from pbp.store.tables.threads import Thread
-from pbp.threads.submitting import submit_for_the_clock
+from pbp.threads.submitting import submit_for_the_clock, submit_player_change
 
 log = logging.getLogger(__name__)
 _BATCH = 200
@@ -55,11 +57,13 @@ def _fire_in_thread(at: Visit, now: int, mailbox: MailboxState | None) -> None:
     members = {member.id: member for member in at.seat.members}
     clocks = [(wait, members[wait.member_id]) for wait in waits_in(at.thread.id)]
     fired = {member.id: _fire_alarms(at, wait, member, now, mailbox) for wait, member in clocks}
-    skipped = _overdue_duties(at, clocks)
+    skipped, silent = _overdue_duties(at, clocks), _overdue_replies(at, clocks)
     for wait, member in clocks:
-        if not any(duty.falls_on(person_of(member)) for duty in skipped):
+        if member.id not in silent and not any(d.falls_on(person_of(member)) for d in skipped):
             _send_reminders(at, wait, member, fired[member.id])
-    if skipped:
+    if silent:
+        submit_player_change(at, partial(go_on_without, ids=silent))
+    elif skipped:
         submit_for_the_clock(at, "skip", ", ".join(dict.fromkeys(duty.name for duty in skipped)))
     elif any(
         "open" in actions and _holds_the_move(at, members[id]) for id, actions in fired.items()
@@ -135,11 +139,23 @@ def _overdue_duties(at: Visit, clocks: Clocks) -> list[Duty]:
             for wait, member in clocks
             if wait.due_at and any(duty.falls_on(person_of(member)) for duty in duties)
         ]
-        return bool(running) and all(wait.word and wait.has_fired("deadline") for wait in running)
+        return bool(running) and all(map(_has_had_their_time, running))
 
     shared = [duty for duty in owed if duty.kind.shared]
     spared = set() if is_overdue(shared) else {duty.name for duty in shared}
     return [duty for duty in owed if duty.name not in spared and is_overdue([duty])]
+
+
+def _overdue_replies(at: Visit, clocks: Clocks) -> list[int]:
+    """The players whom a scene goes on without."""
+    awaiting = at.scene.awaiting_now
+    if not awaiting or not awaiting.skips or at.scene.pause:
+        return []
+    return [m.id for wait, m in clocks if m.id in at.scene.asked and _has_had_their_time(wait)]
+
+
+def _has_had_their_time(wait: Wait) -> bool:
+    return bool(wait.due_at and wait.word and wait.has_fired("deadline"))
 
 
 def _holds_the_move(at: Visit, member: Member) -> bool:

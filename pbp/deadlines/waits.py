@@ -5,7 +5,7 @@ from pbp.deadlines.alarms import alarms_ahead, alarms_while_stopped
 from pbp.deadlines.hours import Hours
 from pbp.games.seats import is_admitted
 from pbp.notify import outbox
-from pbp.rules.fight.duty import Duty
+from pbp.rules.fight.duty import NEXT_POST, RESUME, Duty
 from pbp.rules.fight.turns import duties, duties_of, owed_in_words, owed_since
 from pbp.rules.state import Scene
 from pbp.store.heartbeat import last_beat
@@ -38,7 +38,7 @@ def _update_wait(
     hours, person, fight = hours_of(member), person_of(member), scene.fight
     # A question, or a duty to resume, does not restart the clock of a move that is owed.
     moves = [duty for duty in duties(fight) if duty.falls_on(person)] if fight else []
-    deadline = fight.setup.deadline if fight and moves else None
+    deadline = fight.setup.deadline if fight and moves else _deadline_of_scene(scene, owed)
     keys = {_key(duty) for duty in moves or owed}
     since_post = max(owed_since(scene, duty, person) for duty in moves or owed)
     is_new = not wait or since_post > wait.since_post or not keys <= set(wait.duties.split("\n"))
@@ -55,7 +55,13 @@ def _update_wait(
     update_clock_after_change(wait, scene, member, hours, now)
     is_resumed = was_stopped and not wait.stopped_at
     if (is_retimed or is_asked or is_resumed) and not scene.pause:
-        outbox.tell([member], "turn", thread)
+        is_answered = is_new and Duty(NEXT_POST) in owed
+        outbox.tell([member], "answered" if is_answered else "turn", thread)
+
+
+def _deadline_of_scene(scene: Scene, owed: list[Duty]) -> str | None:
+    awaiting = scene.awaiting_now
+    return awaiting.deadline if awaiting and Duty(RESUME) not in owed else None
 
 
 def _key(duty: Duty) -> str:

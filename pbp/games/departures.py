@@ -18,7 +18,7 @@ from pbp.rules.state import Fight
 from pbp.store.tables.characters import characters_of
 from pbp.store.tables.games import Member, takes_part
 from pbp.store.tables.threads import Thread
-from pbp.threads.submitting import submit_for_the_clock, submit_player_change
+from pbp.threads.submitting import headline_of, submit_for_the_clock, submit_player_change
 
 
 def stop_playing(seat: Seat, member: Member) -> None:
@@ -56,7 +56,8 @@ def sync_with_players(thread: Thread, news: str = "") -> None:
     seated = {member.id for member in at.players}
     if at.scene.asked.keys() - seated:
         asked = {who: post for who, post in at.scene.asked.items() if who in seated}
-        thread.change(scene=as_json(replace(at.scene, asked=asked)))
+        scene = replace(at.scene, asked=asked)
+        thread.change(scene=as_json(scene), headline=headline_of(scene, thread.status))
         at = clocks_visit(thread)
     if vacancies.unplayed(at.scene.fight, seated) != at.scene.vacant:
         news = news or "The players have changed."

@@ -39,7 +39,7 @@ class PartyMember(NamedTuple):
 class Home:
     waiting: list[tuple[Wait, Thread]]
     running: list[Thread]
-    """Fights that are waiting on somebody else."""
+    """Fights and scenes that are waiting on somebody else."""
     games: dict[int, Game]
     seats: list[Member]
 
@@ -54,7 +54,7 @@ def home(account_id: int) -> Home:
         _waits_on(account_id), key=lambda wait: (wait.due_at is None, wait.due_at, wait.since)
     )
     waiting = [(wait, threads.pop(wait.thread_id)) for wait in waits if wait.thread_id in threads]
-    running = [thread for thread in threads.values() if thread.status == "running"]
+    running = [thread for thread in threads.values() if thread.headline]
     return Home(waiting, running, games_of(account_id), _seats_of(account_id))
 
 

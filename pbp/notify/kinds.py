@@ -26,6 +26,8 @@ KINDS = {
     "reminder": Kind(is_digested=False),
     "late": Kind(),
     "post": Kind(merges=True),
+    "unseen": Kind(),
+    "backlog": Kind(travels_alone=True, is_digested=False),
     "mention": Kind(),
     "aside": Kind(),
     "joined": Kind(),
@@ -48,3 +50,6 @@ KINDS = {
     "declined": _OFF_THE_RECORD,
     "invitation": _WANTED_NOW,
 }
+
+ONLY_POSTS = ("post", "unseen")
+"""The kinds that bring new posts, and ask nothing."""

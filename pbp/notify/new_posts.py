@@ -2,6 +2,7 @@
 
 from pbp.notify import outbox
 from pbp.notify.skips import note_skip
+from pbp.notify.unseen import tell_in_time
 from pbp.rules.fight.absence import set_aside
 from pbp.rules.posting import Posting
 from pbp.rules.state import Scene
@@ -16,13 +17,14 @@ def tell_of_post(
         return
     present = [each for each in members if not each.left_at and each.id != posting.poster.id]
     others = [each for each in present if takes_part(each)]
-    if before.asked and not posting.scene.asked:
+    if before.asked and not posting.scene.asked and not (before.awaiting or posting.scene.awaiting):
         outbox.tell([each for each in others if each.role == GM], "answered", thread)
     if posting.whispered_to:
         hearers = [each for each in others if each.id in posting.whispered_to or each.role == GM]
         outbox.tell(hearers, "whisper", thread, posting.poster.name)
         return
     outbox.tell([each for each in present if each.mail in ("all", "digest")], "post", thread)
+    tell_in_time(thread, posting.scene, [each for each in others if each.mail == "turn"])
     if posting.asides:
         named = {each for hearers in posting.asides.values() for each in hearers}
         outbox.tell([each for each in others if each.id in named], "aside", thread)
@@ -36,11 +38,11 @@ def _tell_of_changes(thread: Thread, before: Scene, posting: Posting, others: li
         outbox.tell(others, "over", thread)
     if posting.scene.pause and posting.scene.pause != before.pause:
         outbox.tell([each for each in others if each.role == GM], "paused", thread)
-    if "skip" in posting.moves:
+    if "skip" in posting.moves or posting.skipped:
         note_skip(thread, posting, [each for each in others if each.role == GM])
-    if posting.moves:
         skipped = [each for each in others if any(map(person_of(each).runs, posting.skipped))]
         outbox.tell(skipped, "skipped", thread)
+    if posting.moves:
         joined = _players(posting.scene) - _players(before) if _players(before) else set()
         outbox.tell([each for each in others if each.id in joined], "joined", thread)
         newly = [

@@ -37,13 +37,22 @@ class Answer(Value, frozen=True):
     """Used only if the answer shows no thread."""
 
 
-def tell(members: Iterable[Member], kind: str, thread: Thread, detail: str = "") -> None:
+def tell(
+    members: Iterable[Member],
+    kind: str,
+    thread: Thread,
+    detail: str = "",
+    *,
+    delay: int = 0,
+    post: int | None = None,
+) -> None:
+    """It is about the thread's latest post, unless `post` is given."""
     for member in members:
         if gets_mail(member, kind) and is_admitted(member, thread):
             if KINDS[kind].merges and _merge(kind, member.id, thread.id, thread.version):
                 continue
-            about = {"thread": thread.id, "post": thread.version, "detail": detail}
-            _queue(kind, account=member.account_id, member=member.id, **about)
+            about = {"thread": thread.id, "post": post or thread.version, "detail": detail}
+            _queue(kind, delay, account=member.account_id, member=member.id, **about)
 
 
 @prebuilt_update
@@ -115,6 +124,6 @@ def send_invitation(member: Member, inviter: str) -> None:
         _queue("invitation", member=member.id, detail=inviter)
 
 
-def _queue(kind: str, **about: object) -> None:
+def _queue(kind: str, delay: int = 0, /, **about: object) -> None:
     now = clock.now()
-    Notice.add(kind=kind, created_at=now, due_at=now, **about)
+    Notice.add(kind=kind, created_at=now, due_at=now + delay, **about)

@@ -53,6 +53,8 @@ class Cast(Value, frozen=True):
     """Any character's sheet by their id, secrets and all. None if they have been deleted."""
     revealed: Callable[[], Mapping[int, tuple[str, ...]]] = dict
     """The NPCs whom the players know of, and the items of each sheet that they are shown."""
+    away: frozenset[int] = frozenset()
+    """Those of them who have said that they are away."""
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
 

@@ -24,7 +24,7 @@ from pbp.rules.sheets.secrecy import whisper_if_all_is_hidden
 from pbp.rules.sheets.xp import refuse_taking_spent_xp
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
-from pbp.rules.verbs import calling, thread_verbs
+from pbp.rules.verbs import awaiting, calling, thread_verbs
 from pbp.rules.verbs.asides import hide_asides
 from pbp.rules.verbs.catalogue import (
     MOVES,
@@ -77,6 +77,8 @@ def check(
             _refuse_unplayed_pcs(posting)
         refuse_taking_spent_xp(posting, before.fight)
         whisper_if_all_is_hidden(posting, segments)
+        posting.is_in_the_story = awaiting.is_in_the_story(posting, segments)
+        posting.was_fighting = bool(before.current_fight)
         if posting.dice_needed > MOST_DICE:
             raise Refusal(
                 f"This post rolls {posting.dice_needed:,} dice, and the limit is {MOST_DICE:,}."
@@ -93,14 +95,11 @@ def settle(posting: Posting, dice: Dice) -> None:
     roller = Roller(dice, spare=MOST_DICE - posting.dice_needed)
     for roll in posting.rolls:
         roll(roller)
-    if not posting.scene.calls_on(poster := posting.poster.id):  # Words do not answer a call.
-        posting.set_scene(
-            asked={who: at for who, at in posting.scene.asked.items() if who != poster}
-        )
     moves, unsettled = set(posting.moves) - {"undo", "outcome"}, posting.scene.fight
     if moves:
         _settle_fight(posting, dice)
         pause_for_deadlines(posting)
+    awaiting.review(posting)
     # Coming back is not a move to be undone, unless it lets the Wheel turn or a round roll.
     if moves - {"back"} or posting.scene.fight != unsettled:
         _record_step(posting)

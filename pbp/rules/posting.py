@@ -81,6 +81,9 @@ class Posting:
     whispered_to: list[int] | None = None
     away_until: date | None = None
     is_back: bool = False
+    was_fighting: bool = False
+    is_in_the_story: bool = False
+    """It is more than talk at the table, so in a scene that awaits everyone it takes a turn."""
     step: Step | None = None
     changes: list[Change] = field(default_factory=list)
     """For an undo to take back. The check or the dice may add them."""

@@ -154,6 +154,13 @@ Situation = Literal["contest", "turn", "fight", "undo", "step"]
 """What a move may answer. Each system says when "contest" changes. "step" is what /undo takes."""
 
 
+class Awaiting(Value, frozen=True):
+    """A scene waits for every player after each GM post, and then for the GM."""
+
+    deadline: str | None = None
+    skips: bool = False
+
+
 class Scene(Value, frozen=True):
     """A thread's state. An undo puts `fight` back, and the rest only through a `Change`."""
 
@@ -176,6 +183,7 @@ class Scene(Value, frozen=True):
     """Likewise, the post at which each person last spoke up after a deadline had skipped them."""
     vacant: tuple[str, ...] = ()
     """PCs who are still in the fight, though their players can no longer post."""
+    awaiting: Awaiting | None = None
     calls: tuple[Call, ...] = ()
 
     @property
@@ -185,6 +193,11 @@ class Scene(Value, frozen=True):
 
     def calls_on(self, player: int) -> list[Call]:
         return [each for each in self.open_calls if each.player == player]
+
+    @property
+    def awaiting_now(self) -> Awaiting | None:
+        """A fight's own turns take over while it lasts."""
+        return None if self.current_fight else self.awaiting
 
     @property
     def current_fight(self) -> Fight | None:

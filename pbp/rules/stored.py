@@ -15,8 +15,9 @@ from pbp.rules.sheets.edits import SheetEdited
 from pbp.rules.sheets.events import SecretWorking, SheetChanged
 from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
+from pbp.rules.verbs.awaiting import AwaitingChanged
 
-_CHANGES: tuple[type[Change], ...] = (Started, SheetEdited, CallsChanged)
+_CHANGES: tuple[type[Change], ...] = (Started, SheetEdited, CallsChanged, AwaitingChanged)
 
 
 def _as_own_kind(kind: type, stored: dict[str, Any]) -> Any:

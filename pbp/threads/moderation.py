@@ -8,7 +8,7 @@ from pbp.common.value import as_json
 from pbp.deadlines.waits import update_waits
 from pbp.games.seats import Forbidden, Visit
 from pbp.store.tables.threads import posts_between
-from pbp.threads.submitting import lock_and_reload
+from pbp.threads.submitting import headline_of, lock_and_reload
 from pbp.writing.short_fields import a_title
 
 
@@ -41,7 +41,8 @@ def change_thread(
             fight = replace(at.scene.fight, setup=replace(at.scene.fight.setup, title=title))
             at.thread.change(scene=as_json(replace(at.scene, fight=fight)))
             at = Visit(at.seat, at.thread)
-        if is_closed and (at.scene.asked or at.scene.pause):  # Players could not answer.
-            scene = replace(at.scene, asked={}, calls=(), pause=None)
-            at.thread.change(scene=as_json(scene))
+        if is_closed and (at.scene.asked or at.scene.pause or at.scene.awaiting):
+            # Players could not answer.
+            scene = replace(at.scene, asked={}, calls=(), pause=None, awaiting=None)
+            at.thread.change(scene=as_json(scene), headline=headline_of(scene, at.thread.status))
             update_waits(at.thread, scene, at.seat.members, clock.now())

@@ -9,6 +9,7 @@ from pbp.characters.identities import with_character_ids
 from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
+from pbp.common.words import one_line
 from pbp.games.seats import NotFound, Seat, Visit
 from pbp.rules.setup.model import Script, Setup
 from pbp.rules.state import Scene, scene_for, whole_setup
@@ -36,6 +37,12 @@ def start_story(
         if thread.is_private:
             tell_admitted(at, at.readers)
     return thread
+
+
+def with_awaiting(text: str, deadline: str | None, skips: bool) -> str:
+    """A first post that also has its scene await everyone."""
+    line = one_line(f"/await everyone {deadline or ''} {'then skip' if skips else ''}")
+    return f"{text}\n\n{line}"
 
 
 def set_up_fight(seat: Seat, setup: Setup) -> Thread:

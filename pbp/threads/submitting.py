@@ -10,7 +10,7 @@ from pbp.characters.sheets import knows_of, revealed_in
 from pbp.common import clock
 from pbp.common.value import as_json
 from pbp.common.words import listing
-from pbp.deadlines.waits import hours_of, update_clock_after_change, update_waits
+from pbp.deadlines.waits import hours_of, is_away, update_clock_after_change, update_waits
 from pbp.games.seats import ONLOOKER, Forbidden, Visit, is_admitted, visit, zone_of
 from pbp.images import image_access
 from pbp.notify.mentions import tell_mentioned
@@ -90,7 +90,7 @@ def submit_for_the_clock(at: Visit, verb: str, text: str) -> Post:
 
 
 def submit_player_change(at: Visit, change: Callable[[Posting], None]) -> Post:
-    """Posts the effects of a player's leaving or return. The post has events and no text."""
+    """Posts the effects of a player's leaving, return or lateness, as events with no text."""
     parsed = render_segments([])
     posting = _check_for_the_clock(at, parsed)
     change(posting)
@@ -105,9 +105,12 @@ def _check_for_the_clock(at: Visit, parsed: ParsedPost) -> Posting:
     return posting
 
 
-def headline_of(scene: Scene) -> str:
+def headline_of(scene: Scene, status: str) -> str:
     fight = scene.fight
-    if not fight or fight.status == "setup":
+    if scene.awaiting_now:
+        awaited = "the players" if scene.asked else "the GM"
+        return "Paused." if scene.pause else f"Waiting on {awaited}."
+    if not fight or status in ("setup", "story"):
         return ""
     if fight.result:
         return result_in_words(fight.result)
@@ -120,6 +123,7 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
     zone = zone_of(seat.member) if names_a_day else "UTC"
     return Cast(
         people=tuple(map(person_of, at.players)),
+        away=frozenset(each.id for each in at.players if is_away(each, clock.now())),
         outsiders=tuple(
             person_of(each) for each in seat.players if not is_admitted(each, at.thread)
         ),
@@ -181,9 +185,9 @@ def _update_thread(thread: Thread, before: Scene, posting: Posting, post: Post) 
     scene, status = posting.scene, _status_after(thread, before, posting)
     changes: dict[str, object] = {"version": post.number, "status": status}
     if scene != before:
-        changes |= {"scene": as_json(scene), "headline": headline_of(scene)}
-    if status == "story":
-        changes |= {"headline": ""}
+        changes |= {"scene": as_json(scene)}
+    if scene != before or status != thread.status:
+        changes |= {"headline": headline_of(scene, status)}
     if post.draw:
         changes |= {"draws": post.draw, "seed": new_seed()}
     # A whisper leaves these alone, since they would show everyone when it was made.

@@ -41,7 +41,7 @@ def test_the_gm_is_told_which_actions_the_world_has_not_answered(site):
     gm, *players = site.fight(WHEEL.replace("beats", "#"))
     for each in players:
         each.post("/act I jump.")
-    assert "Kiko (#3): I jump." in text_of(gm.mail()[0])
+    assert "#3 Kiko\n| Act: I jump." in text_of(gm.mail()[0])
     assert "The world has yet to answer Mira : I jump." in gm.get("/threads/1").text
 
 

@@ -54,6 +54,7 @@ def test_each_example_is_played(site):
         (POOL, [(gm, "/in Wren side Raiders\n/correct status Mira harmed")]),
         (WHEEL, []),
         (WHEEL, [(gm, "/end")]),
+        (WHEEL, [(gm, "/end"), (gm, "/await everyone")]),
     ]
     # A verb alone is only its name, and may need more to be played.
     left = {each for each in examples() if each.removeprefix("/") not in VERBS}

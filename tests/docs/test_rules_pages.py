@@ -161,6 +161,7 @@ CHANCES = {
     "try": Chance("Mira", "Mira checked Lore", after=("GM: /call Mira: Lore",)),
     "waive": Chance("GM", "Mira need not roll", after=("GM: /call Mira: Lore",)),
     "ask": Chance("GM", "Over to Mira", words="NAME"),
+    "await": Chance("GM", "waits for", after=("GM: /ask Mira",)),
     "reveal": Chance("GM", "Draw 4 is now open", after=("Mira: /blind d6",) * 4),
 }
 IN_A_SCENE = {
@@ -174,6 +175,7 @@ SAMPLES = {
     "DICE": "2d6",
     "SKILL": "Athletics",
     "DATE": "Friday",
+    "DEADLINE": "48h",
     "ANCHOR": "The tide",
     "WHAT VALUE": "meter 1",
     "LOW HIGH": "-2 5",

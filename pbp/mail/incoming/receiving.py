@@ -22,6 +22,7 @@ from pbp.mail.incoming.replies import Reply
 from pbp.mail.outgoing import resending
 from pbp.mail.outgoing.server_refusals import blames_the_address, blames_the_sender
 from pbp.mail.reading.message import Incoming, read_message
+from pbp.notify import unseen
 from pbp.settings import Settings
 from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account
@@ -119,12 +120,14 @@ def _take_bounce(arrival: _Arrival) -> None:
             return
         _store_received(arrival, None)
         note_bounced(sent)
+        unseen.forget_told(sent)
         if is_our_fault:
             resending.put_back(sent, bounce.refusal)
         else:
             is_permanent = any(is_permanent for _, is_permanent in bounce.failed)
             is_permanent = is_permanent and blames_the_address(bounce.refusal)
             addresses.note_bounce(sent.email, "mail to it came back undelivered", is_permanent)
+            unseen.try_again_later(sent)
 
 
 def _take_reply(arrival: _Arrival, fault: str | None) -> None:

@@ -5,7 +5,6 @@ import re
 from pbp.accounts import preferences
 from pbp.games.seats import Visit
 from pbp.mail.incoming.replies import Outcome, Reply
-from pbp.mail.outgoing.resending import told_before
 
 STATUS = re.compile(
     r"^[^\S\n]*+/(?:status|help)\b[^\S\n]*+(?:please)?[.:!?]?[^\S\n]*+$", re.I | re.M
@@ -32,7 +31,7 @@ def with_bare_commands(text: str) -> str:
 
 def tell_status(reply: Reply, threads: tuple[int, ...]) -> Outcome:
     """With the posts of the notice that it answers, whose details may have been cut."""
-    since = None if threads[1:] else told_before(reply.sent)
+    since = reply.key.told if reply.key and not reply.key.whisper else None
     reply.answer("Here is how things stand.", threads=threads, since=since, with_sheet=True)
     return "Answered with the status.", None
 

@@ -16,7 +16,15 @@ from pbp.mail.outgoing.notice_reasons import (
     your_move,
 )
 from pbp.mail.outgoing.pacing import Bundling
-from pbp.mail.outgoing.sections import Section, reader_of, section, whisper_section
+from pbp.mail.outgoing.sections import (
+    Section,
+    backlog_section,
+    before_the_question,
+    reader_of,
+    section,
+    whisper_section,
+)
+from pbp.mail.outgoing.transport import Undelivered
 from pbp.notify.outbox import Answer, is_wanted
 from pbp.store.tables.accounts import Account
 from pbp.store.tables.games import Game, Member
@@ -52,6 +60,8 @@ def letter_for(bundle: list[Notice]) -> Letter | None:
 
 def _news_letter(notices: list[Notice]) -> Letter | None:
     account = Account.find(notices[0].account_id)
+    if account and notices[0].kind == "whisper":
+        _keep_if_stopped(account)
     if not account or account.mail_stopped:
         return None
     sections = {}
@@ -62,9 +72,9 @@ def _news_letter(notices: list[Notice]) -> Letter | None:
         ):
             is_whisper = own[0].kind == "whisper"
             sections[thread_id] = (
-                whisper_section(reader, reasons, [notice.post for notice in own])
+                whisper_section(reader, reasons, sorted({notice.post for notice in own}))
                 if is_whisper
-                else _news_section(reader, reasons)
+                else _news_section(reader, reasons, own)
             )
     listed = list(sections.values())
     return (
@@ -74,8 +84,9 @@ def _news_letter(notices: list[Notice]) -> Letter | None:
     )
 
 
-def _news_section(reader: Reader, reasons: list[str]) -> Section:
-    whole = section(reader, reasons)
+def _news_section(reader: Reader, reasons: list[str], notices: list[Notice]) -> Section:
+    is_reminder = any(notice.kind == "reminder" for notice in notices)
+    whole = section(reader, reasons, before_the_question(reader) if is_reminder else None)
     return within_limit(whole) if reader.wait else whole
 
 
@@ -98,7 +109,11 @@ def _answer(notice: Notice) -> Letter | None:
             sections.append(whisper_section(reader, [], [answer.whisper]))
         if not answer.whisper or answer.also_in_public:
             reasons = list(filter(None, [your_move(reader), notices_are_off(reader)]))
-            sections.append(section(reader, reasons, answer.since, answer.with_sheet))
+            question = before_the_question(reader) if answer.with_sheet else None
+            since = min(
+                (each for each in (answer.since, question) if each is not None), default=None
+            )
+            sections.append(section(reader, reasons, since, answer.with_sheet))
     invited = Member.find(notice.member_id) if notice.member_id else None
     subject = _subject(sections) if sections else answer.subject
     return Letter(
@@ -110,6 +125,21 @@ def _answer(notice: Notice) -> Letter | None:
         answer=answer,
         invited=invited,
     )
+
+
+def _backlog(notice: Notice) -> Letter | None:
+    account = Account.find(notice.account_id)
+    if not account or not (reader := _subscriber(notice.thread_id or 0, account, [notice])):
+        return None
+    _keep_if_stopped(account)
+    sections = [backlog_section(reader, notice.post, int(notice.detail))]
+    return Letter(account.email, _subject(sections), "threads", account=account, sections=sections)
+
+
+def _keep_if_stopped(account: Account) -> None:
+    """For posts that no later notice would carry. They are sent if the mail starts again."""
+    if account.mail_stopped:
+        raise Undelivered("mail to this address is stopped", address_is_bad=True)
 
 
 def _subject(sections: list[Section]) -> str:
@@ -186,6 +216,7 @@ def _invitation(notice: Notice) -> Letter | None:
 
 WRITERS: dict[str, Callable[[Notice], Letter | None]] = {
     "answer": _answer,
+    "backlog": _backlog,
     "sign_in": _sign_in,
     "address": _address,
     "account": _about_an_account,

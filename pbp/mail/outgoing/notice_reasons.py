@@ -8,6 +8,7 @@ from pbp.common.lengths import in_words
 from pbp.common.words import listing
 from pbp.deadlines.notified import why_not_notified
 from pbp.games.seats import Visit
+from pbp.notify.kinds import ONLY_POSTS
 from pbp.notify.reach import obstacle_at_seat
 from pbp.rules.cast import SOMEONE
 from pbp.rules.fight.absence import set_aside
@@ -16,14 +17,14 @@ from pbp.rules.system_interface import play_of
 from pbp.store.tables.schedule import Notice, Wait
 from pbp.threads.visibility import shown_between
 
-_REMEDIES = "You can wait, “/skip”, “/lend” or “/bench”."
-
 
 @dataclass(frozen=True)
 class Reader:
     at: Visit
     told: int
     """The last post that mail has told them of."""
+    read: int
+    """They have read the thread on the site up to this post."""
     waits: dict[int, Wait]
     unnotified_wait: Wait | None = None
     """Their own wait, as it is stored, if this mail is the first to notify them of it."""
@@ -37,7 +38,11 @@ def reasons_for(reader: Reader, notices: list[Notice]) -> list[str]:
     """The sentences that open a thread's section. A notice that is out of date gives none."""
     said = {(notice.kind, REASONS[notice.kind](reader, notice)): None for notice in notices}
     kinds = {kind for kind, words in said if words}
-    needless = {"turn": "reminder" in kinds, "post": len(kinds) > 1}
+    needless = {
+        "turn": "reminder" in kinds or ("answered" in kinds and reader.at.scene.awaiting_now),
+        "post": len(kinds) > 1,
+        "unseen": kinds - set(ONLY_POSTS),
+    }
     in_order = sorted(said, key=lambda each: each[0] != "skipped")  # A skip is told first.
     return [words for kind, words in in_order if words and not needless.get(kind)]
 
@@ -67,13 +72,25 @@ def _reminder(reader: Reader, notice: Notice) -> str | None:
         return f"{reason} The deadline has passed."
     if not wait.due_at:
         return reason
-    fight = reader.at.scene.fight
-    skips = fight and fight.setup.on_deadline == "skip"
-    then = ", and are then skipped" if skips and skippable_of(fight, reader.at.seat.person) else ""
+    then = ", and are then skipped" if _would_be_skipped(reader) else ""
     return (
         f"{reason} You have {in_words(wait.due_at - now)} left{then}. "
         "To stop your clock, post “/away until DATE”."
     )
+
+
+def _would_be_skipped(reader: Reader) -> bool:
+    scene, person = reader.at.scene, reader.at.seat.person
+    if scene.awaiting_now:
+        return scene.awaiting_now.skips and person.id in scene.asked
+    skips = scene.fight and scene.fight.setup.on_deadline == "skip"
+    return bool(skips and skippable_of(scene.fight, person))
+
+
+def _remedies(reader: Reader, wait: Wait) -> str:
+    if reader.at.scene.awaiting_now:
+        return " You can wait, “/skip”, or post what happens next."
+    return "" if wait.duties == "reply" else " You can wait, “/skip”, “/lend” or “/bench”."
 
 
 def _late(reader: Reader, notice: Notice) -> str | None:
@@ -82,7 +99,7 @@ def _late(reader: Reader, notice: Notice) -> str | None:
         return None
     name, length = reader.at.seat.names[wait.member_id], in_words(clock.now() - wait.since)
     if wait.stopped_at and not reader.at.scene.pause:
-        return f"{name} is away, and owes {wait.owed}. {_REMEDIES}"
+        return f"{name} is away, and owes {wait.owed}.{_remedies(reader, wait)}"
     if wait.due_at and wait.due_at > clock.now():  # They have since been given more time.
         return None
     if wait.needs_notifying:
@@ -90,7 +107,7 @@ def _late(reader: Reader, notice: Notice) -> str | None:
         why = why_not_notified(obstacle_at_seat(member))
         return (
             f"{name} owes {wait.owed}, but has had no word of it, because {why}. "
-            f"Their time starts when word reaches them. {_REMEDIES}"
+            f"Their time starts when word reaches them.{_remedies(reader, wait)}"
         )
     if wait.has_fired("unread") and not wait.has_fired("deadline"):
         return (
@@ -106,12 +123,16 @@ def _late(reader: Reader, notice: Notice) -> str | None:
     fight = reader.at.scene.fight
     shared = [kind.name for kind in play_of(fight).duty_kinds if kind.shared] if fight else []
     names = listing(alike, "or" if wait.duties.startswith(tuple(shared)) else "and")
-    remedies = "" if wait.duties == "reply" else f" {_REMEDIES}"
-    return f"The table has waited {length} for {wait.owed} from {names}.{remedies}"
+    return f"The table has waited {length} for {wait.owed} from {names}.{_remedies(reader, wait)}"
 
 
 def _post(reader: Reader, notice: Notice) -> str | None:
     return "There are new posts." if reader.told < notice.post else None
+
+
+def _unseen(reader: Reader, notice: Notice) -> str | None:
+    is_news = max(reader.told, reader.read) < reader.at.thread.latest
+    return "The story has moved on." if is_news else None
 
 
 def _mention(reader: Reader, notice: Notice) -> str | None:
@@ -146,7 +167,12 @@ def _skip_made(reader: Reader, notice: Notice) -> str | None:
 
 
 def _answered(reader: Reader, notice: Notice) -> str | None:
-    return None if reader.at.scene.asked else "Everyone who was asked has answered."
+    if reader.at.scene.asked:
+        return None
+    if not reader.at.scene.awaiting:
+        return "Everyone who was asked has answered."
+    move = your_move(reader) if reader.at.scene.awaiting_now else None
+    return move and f"All the answers are in. {move}"
 
 
 def _set_aside(reader: Reader, notice: Notice) -> str | None:
@@ -177,6 +203,7 @@ REASONS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "reminder": _reminder,
     "late": _late,
     "post": _post,
+    "unseen": _unseen,
     "mention": _mention,
     "aside": _aside,
     "joined": _joined,

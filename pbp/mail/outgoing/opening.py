@@ -32,7 +32,7 @@ def opening_of(letter: Letter) -> str:
 
 def _what_happened(section: Section) -> str:
     """From the latest post that everyone can read, since a preview shows on a locked screen."""
-    if section.whisper or section.at.scene.pause:
+    if section.whisper or section.up_to or section.at.scene.pause:
         return ""
     fight = section.at.scene.fight
     told = (_in_a_line(post, fight) for post in reversed(section.posts) if not post.void)

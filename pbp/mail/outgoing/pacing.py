@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from pbp import limits
 from pbp.common import clock
-from pbp.notify.kinds import KINDS
+from pbp.notify.kinds import KINDS, ONLY_POSTS
 from pbp.store.locks import writing
 from pbp.store.prebuilt_queries import first
 from pbp.store.tables.games import Member
@@ -16,7 +16,7 @@ from pbp.threads.visibility import whisper_members
 MOST_MAILS_OF_POSTS = 3
 _WHISPERS_IN_A_MAIL = 300_000
 """Characters, as they are stored."""
-_CAN_WAIT = {"post", "mention", "aside", "admitted", "whisper", "game", "newcomer"}
+_CAN_WAIT = {*ONLY_POSTS, "backlog", "mention", "aside", "admitted", "whisper", "game", "newcomer"}
 """No deadline depends on these kinds, so putting them off never delays notice of a turn."""
 
 
@@ -53,7 +53,7 @@ class Bundling:
 def _rounded_up(notices: list[Notice]) -> set[tuple[int | None, int | None]]:
     """Accounts and threads whose news shares a mail: it asks nothing, and is a digest or a pile."""
     news = [each for each in notices if not KINDS[each.kind].travels_alone]
-    asking = {(each.account_id, each.thread_id) for each in news if each.kind != "post"}
+    asking = {(each.account_id, each.thread_id) for each in news if each.kind not in ONLY_POSTS}
     quiet: dict[int | None, dict[int | None, Notice]] = defaultdict(dict)
     for each in news:
         if (each.account_id, each.thread_id) not in asking:

@@ -54,7 +54,8 @@ def _new_reply_keys(letter: Letter) -> dict[str, dict[str, object]]:
         {
             "member": each.at.seat.person.id,
             "thread": each.at.thread.id,
-            "seen": each.at.thread.version,
+            "seen": each.up_to or each.at.thread.version,
+            "told": each.told,
             "whisper": each.whisper,
         }
         for each in letter.sections

@@ -1,6 +1,7 @@
 """One thread's part of a mail: enough to play from, with the site never opened."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from pbp.characters import characters, living
 from pbp.common import clock
@@ -19,7 +20,7 @@ from pbp.threads import visibility
 from pbp.threads.visibility import Shown
 from pbp.writing.spoilers import veiled_excerpt
 
-MOST_POSTS = 100
+MOST_POSTS = 300
 MOST_CHARACTERS = 150_000
 
 
@@ -28,7 +29,12 @@ class Section:
     at: Visit
     reasons: list[str]
     posts: list[Shown]
-    has_earlier: bool = False
+    told: int
+    """The post before the first that is news in it."""
+    left_over: tuple[int, int] | None = None
+    """The first and last of the unseen posts that did not fit, and follow in another mail."""
+    up_to: int | None = None
+    """Set when it holds only earlier posts, up to this one."""
     whisper: int | None = None
     """Set when the section is this one whispered post, and a reply to it is whispered too."""
     due_at: int | None = None
@@ -75,30 +81,38 @@ def reader_of(thread_id: int, account_id: int) -> Reader | None:
     unnotified_wait = own if own and own.needs_notifying else None
     if unnotified_wait:
         waits[unnotified_wait.member_id] = as_if_notified(unnotified_wait, at.seat.member)
-    return Reader(at, bookmark.told if bookmark else 0, waits, unnotified_wait)
+    told, read = (bookmark.told, bookmark.read) if bookmark else (0, 0)
+    return Reader(at, told, read, waits, unnotified_wait)
 
 
 def whisper_section(reader: Reader, reasons: list[str], numbers: list[int]) -> Section:
     """Whispers among the same people. A reply answers the last."""
     posts = [post for n in numbers for post in visibility.shown_between(reader.at, n, n)]
-    return Section(reader.at, reasons, [post.veiled() for post in posts], whisper=numbers[-1])
+    veiled = [post.veiled() for post in posts]
+    return Section(reader.at, reasons, veiled, min(numbers) - 1, whisper=numbers[-1])
+
+
+def backlog_section(reader: Reader, first: int, last: int) -> Section:
+    """As many of these posts as fit in one mail, from the first."""
+    end = min(last, first + MOST_POSTS - 1)
+    posts = _public_posts(reader.at, first, end)
+    fitting = _as_many_as_fit(posts)
+    end = fitting[-1].number if len(fitting) < len(posts) else end
+    reasons = [f"Here are posts #{first} to #{end}, which did not fit in your last notice."]
+    left_over = (end + 1, last) if end < last else None
+    return Section(reader.at, reasons, fitting, first - 1, left_over, up_to=end)
 
 
 def section(
     reader: Reader, reasons: list[str], since: int | None = None, with_sheet: bool = False
 ) -> Section:
     at = reader.at
-    if since is None and (asked := at.scene.asked.get(at.seat.person.id)):
-        since = asked - 1  # A reminder of a question must hold the question.
     told = reader.told if since is None else min(since, reader.told)
     start = max(told + 1, at.thread.version - MOST_POSTS + 1)
-    # Whispers travel alone, so that no reply meant for one can be posted for all to see.
-    posts = [
-        post
-        for post in visibility.shown_between(at, start, at.thread.version)
-        if post.parts and post.whispered_to is None
-    ]
-    fitting = _latest_that_fit([post.veiled() for post in posts])
+    posts = _public_posts(at, start, at.thread.version)
+    fitting = _as_many_as_fit(posts[::-1])[::-1]
+    start = fitting[0].number if len(fitting) < len(posts) else start
+    first_unseen = max(reader.told, reader.read) + 1
     possible = options(at.scene, at.seat.person) if at.seat.may_post else []
     owed, fight = [option for option in possible if option.owed], at.scene.fight_since(told)
     lists = _lists(at, start, with_sheet, with_advice=with_sheet or not owed)
@@ -109,7 +123,8 @@ def section(
         at,
         reasons,
         fitting,
-        has_earlier=start > told + 1 or len(fitting) < len(posts),
+        reader.told,
+        left_over=(first_unseen, start - 1) if first_unseen < start else None,
         due_at=reader.wait.due_at if reader.wait else None,
         unnotified_wait=reader.unnotified_wait,
         standing=list(map(veiled_excerpt, _standing(at, fight, with_waits=with_sheet or not owed))),
@@ -124,13 +139,21 @@ def section(
     )
 
 
-def _latest_that_fit(posts: list[Shown]) -> list[Shown]:
-    size = 0
-    for count, post in enumerate(reversed(posts)):
-        size += len(post.text)
-        if size > MOST_CHARACTERS:
-            return posts[len(posts) - count :]
-    return posts
+def before_the_question(reader: Reader) -> int | None:
+    """Where to start a mail that must hold the post which its reader is asked to answer."""
+    asked = reader.at.scene.asked.get(reader.at.seat.person.id)
+    return asked - 1 if asked else None
+
+
+def _public_posts(at: Visit, first: int, last: int) -> list[Shown]:
+    """Whispers travel alone, so that no reply meant for one can be posted for all to see."""
+    posts = visibility.shown_between(at, first, last)
+    return [post.veiled() for post in posts if post.parts and post.whispered_to is None]
+
+
+def _as_many_as_fit(posts: list[Shown]) -> list[Shown]:
+    sizes = accumulate(len(post.text) for post in posts)
+    return posts[: max(1, sum(size <= MOST_CHARACTERS for size in sizes))]
 
 
 def _standing(at: Visit, fight: Fight | None, with_waits: bool) -> list[str]:

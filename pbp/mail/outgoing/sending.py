@@ -21,6 +21,7 @@ from pbp.mail.outgoing.resending import TRIED_FOR
 from pbp.mail.outgoing.sections import Section
 from pbp.mail.outgoing.server_refusals import blames_the_sender
 from pbp.mail.outgoing.transport import Transport, Undelivered
+from pbp.notify import outbox
 from pbp.notify.holding import held_until
 from pbp.notify.kinds import KINDS
 from pbp.settings import Settings
@@ -155,10 +156,7 @@ def _note_sent(bundle: list[Notice], sections: list[Section], sent: Sent | None)
         for notice in bundle:
             notice.remove()
         for section in sections:
-            if not section.whisper:
-                _note_told(
-                    section.at.thread.id, section.at.seat.person.id, section.at.thread.version
-                )
+            _note_told(section)
 
 
 def _send_letter(
@@ -186,9 +184,16 @@ def _send_letter(
     return sent
 
 
-def _note_told(thread_id: int, member_id: int, post: int) -> None:
-    bookmark = bookmark_for(thread_id, member_id)
-    bookmark.change(told=max(post, bookmark.told))
+def _note_told(section: Section) -> None:
+    thread, member = section.at.thread, section.at.seat.member
+    assert member
+    if section.left_over:
+        first, last = section.left_over
+        outbox.tell([member], "backlog", thread, str(last), post=first)
+    if not section.whisper and not section.up_to:
+        bookmark = bookmark_for(thread.id, member.id)
+        if bookmark.told >= section.told:  # Otherwise an earlier mail has just bounced.
+            bookmark.change(told=max(thread.version, bookmark.told))
 
 
 def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | None) -> None:

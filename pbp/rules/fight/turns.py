@@ -10,6 +10,7 @@ from pbp.rules.fight.duty import (
     ACTION,
     CALLED,
     NEW_PLAYER,
+    NEXT_POST,
     REPLY,
     RESUME,
     REVOLUTION,
@@ -41,9 +42,16 @@ def waiting_on(fight: Fight) -> list[str]:
     return [name for name in (*fight.names, GM) if name in names]
 
 
+def duties_in(scene: Scene) -> list[Duty]:
+    """What its fight owes, or the GM once everyone has answered. Replies are in `Scene.asked`."""
+    if scene.awaiting_now and not scene.asked:
+        return [Duty(NEXT_POST)]
+    return duties(scene.fight) if scene.fight else []
+
+
 def duties_of(scene: Scene, person: Person) -> list[Duty]:
-    owed = [duty for duty in duties(scene.fight) if duty.falls_on(person)] if scene.fight else []
-    is_live = scene.fight and scene.fight.status == "running"
+    owed = [duty for duty in duties_in(scene) if duty.falls_on(person)]
+    is_live = scene.awaiting_now or (scene.fight and scene.fight.status == "running")
     # A GM's own clock keeps its time through a player's pause.
     if scene.pause and person.is_gm and is_live and (scene.pause.by is None or not owed):
         return [Duty(RESUME)]
@@ -64,7 +72,7 @@ def owed_since(scene: Scene, duty: Duty, person: Person) -> int:
     """The post since which this has been owed. When it rises, the person's clock starts afresh."""
     if duty.kind.name in (REPLY.name, CALLED.name):
         return scene.asked[person.id]
-    if duty.kind in (RESUME, NEW_PLAYER):
+    if duty.kind in (RESUME, NEW_PLAYER, NEXT_POST):
         return 0
     return max(scene.changed.get(duty.kind.situation, 0), scene.changed.get("undo", 0))
 

@@ -6,7 +6,7 @@ from pbp.rules.sheets import verbs as sheet_verbs
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import play_of
 from pbp.rules.systems import SYSTEMS
-from pbp.rules.verbs import calling, thread_verbs
+from pbp.rules.verbs import awaiting, calling, thread_verbs
 from pbp.rules.verbs.kinds import Move, ThreadVerb, Verb
 from pbp.rules.wheel import moves as wheel_moves
 
@@ -16,6 +16,7 @@ THREAD_VERBS: dict[str, ThreadVerb] = {
     **undoing.THREAD_VERBS,
     **starts.THREAD_VERBS,
     **calling.THREAD_VERBS,
+    **awaiting.THREAD_VERBS,
 }
 _OF_ANY_FIGHT: dict[str, Move] = {
     **wheel_moves.MOVES,

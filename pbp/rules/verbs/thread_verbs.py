@@ -152,7 +152,7 @@ def _voice(posting: Posting, segment: Segment) -> None:
         raise Refusal(f"{posting.voice} is at the table. Give your bystander a name of their own.")
 
 
-def _people_named(posting: Posting, typed: str) -> list[int]:
+def people_named(posting: Posting, typed: str) -> list[int]:
     """People, by their own names or their characters'."""
     people = posting.cast.everyone
     runners: dict[str, set[int]] = {}
@@ -191,7 +191,7 @@ def _whisper(posting: Posting, segment: Segment) -> None:
     if posting.scene.fight and posting.fight.status == "setup":
         raise Refusal("Players cannot see this thread until the fight begins. Whisper after that.")
     try:
-        hearers = _people_named(posting, segment.line)
+        hearers = people_named(posting, segment.line)
     except Refusal as refusal:
         is_a_bad_name = " " in segment.line and not isinstance(refusal, Outsider)
         hint = " The words go on the next line." if is_a_bad_name else ""
@@ -200,11 +200,11 @@ def _whisper(posting: Posting, segment: Segment) -> None:
 
 
 def _aside(posting: Posting, segment: Segment) -> None:
-    posting.asides[posting.place] = tuple(_people_named(posting, segment.to))
+    posting.asides[posting.place] = tuple(people_named(posting, segment.to))
 
 
 def _ask(posting: Posting, segment: Segment) -> None:
-    asked = [each for each in _people_named(posting, segment.line) if each != posting.poster.id]
+    asked = [each for each in people_named(posting, segment.line) if each != posting.poster.id]
     if not asked:
         raise Refusal("/ask is for other people than yourself.")
     posting.set_scene(asked=posting.scene.asked | dict.fromkeys(asked, posting.number))

@@ -19,6 +19,7 @@ class Bookmark(InThread):
     """A member's place in a thread. Each number is a post's number."""
 
     member = ForeignKeyField(Member, on_delete="CASCADE")
+    member_id: int
     told = IntegerField(default=0)
     """The last post that mail has told them of."""
     read = IntegerField(default=0)

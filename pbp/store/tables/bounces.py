@@ -34,6 +34,4 @@ class SentNotice(Row):
     detail = TextField()
     created_at = BigIntegerField()
     attempts = IntegerField()
-    told = IntegerField(null=True)
-    """The member's `Bookmark.told` before this notice was sent."""
     expires_at = BigIntegerField(index=True)

@@ -55,6 +55,8 @@ class ReplyKey(Row):
     thread = ForeignKeyField(Thread, null=True, on_delete="CASCADE")
     thread_id: int | None
     seen = IntegerField(default=0)
+    told = IntegerField(null=True)
+    """The post before the first that was news in its mail."""
     whisper = IntegerField(null=True)
     """The whispered post that it answers."""
 

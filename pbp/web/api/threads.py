@@ -13,7 +13,8 @@ from pbp.rules.dice.log import RollLog
 from pbp.rules.fight.summary import FightSummary
 from pbp.rules.odds.forecast import ASSUMPTIONS_ON_THE_SITE, Forecast
 from pbp.rules.setup.fight_file import read_fight_file, write_fight_file
-from pbp.rules.setup.model import Script
+from pbp.rules.setup.model import Name, Script
+from pbp.rules.state import Awaiting
 from pbp.rules.verbs.inputs import OfferedInput
 from pbp.rules.verbs.legal_moves import options
 from pbp.store.tables.schedule import waits_in
@@ -56,6 +57,13 @@ class Awaited(Struct):
     ]
 
 
+class Awaits(Body):
+    """The scene waits for every player after each GM post. /await changes this."""
+
+    deadline: Name | None = None
+    on_deadline: Literal["remind", "skip"] = "remind"
+
+
 class Thread(Struct):
     id: int
     title: str
@@ -71,6 +79,7 @@ class Thread(Struct):
     read: Annotated[int, Meta(description="The caller has read every post up to this one.")]
     moves: Annotated[list[Option], Meta(description="What the caller may do now.")]
     awaited: list[Awaited]
+    awaits: Awaits | None
     members: Members
 
 
@@ -79,6 +88,7 @@ class NewThread(Body):
     text: str
     kind: Literal["story", "ooc"] = "story"
     members: Members = None
+    awaits: Awaits | None = None
 
 
 class ThreadMembers(Body):
@@ -154,13 +164,21 @@ def get_thread(thread_id: int) -> Thread:
             for wait in waits_in(thread.id)
         ],
         members=thread.member_ids,
+        awaits=_awaits(at.scene.awaiting),
     )
+
+
+def _awaits(awaiting: Awaiting | None) -> Awaits | None:
+    return Awaits(awaiting.deadline, "skip" if awaiting.skips else "remind") if awaiting else None
 
 
 @operation("POST", "/games/<id:game_id>/threads", status=201, gives=Thread)
 def add_thread(game_id: int, body: NewThread) -> object:
     """Start a story or out-of-character thread."""
-    thread = starting.start_story(my_seat(game_id), body.title, body.text, body.kind, body.members)
+    text, awaits = body.text, body.awaits
+    if awaits:
+        text = starting.with_awaiting(text, awaits.deadline, awaits.on_deadline == "skip")
+    thread = starting.start_story(my_seat(game_id), body.title, text, body.kind, body.members)
     return get_thread(thread.id)
 
 

@@ -144,7 +144,9 @@ def new_thread(game_id: int) -> Response:
         return page("games/new_thread.html", seat=seat, is_private=False)
     text, members = field("text"), ticked_members()
     asked = (each for each in seat.players if members is None or each.id in members)
-    if field("ask") and (others := [each.name for each in asked if each != seat.member]):
+    if field("await") or field("deadline").strip():
+        text = starting.with_awaiting(text, field("deadline"), field("on_deadline") == "skip")
+    elif field("ask") and (others := [each.name for each in asked if each != seat.member]):
         text += f"\n\n/ask {', '.join(others)}"
     try:
         thread = starting.start_story(seat, field("title"), text, field("kind"), members)

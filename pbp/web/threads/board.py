@@ -70,9 +70,7 @@ def _board(
     owed = turns.prompt_for(turns.duties_of(scene, person)) if may_post else ""
     calls = scene.calls_on(person.id)
     asked = [Person(each, named[each]) for each in scene.asked]
-    status = turns.waiting_in_words(
-        turns.duties(fight) if fight else [], person, asked, scene.calls
-    )
+    status = turns.waiting_in_words(turns.duties_in(scene), person, asked, scene.calls)
     if not fight:
         return Board(None, status, owed, Markup(), MoveForm([], {}), calls=calls)
     if fight.result and not is_story:
