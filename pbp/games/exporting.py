@@ -131,15 +131,10 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
         "notes": [json_views.note_of(note) for note in notes.notes_for(seat)],
         "chapters": json_views.chapters_of(seat, contents),
     }
-<<<<<<< HEAD
-    yield _unclosed_json(game, "threads")
-    for place, at in enumerate(_visits(seat, contents.threads)):
-=======
     yield _unclosed_json(game, "histories")
     yield from _histories(seat)
     yield b'],"threads":['
-    for place, at in enumerate(_visits(seat, threads)):
->>>>>>> fd51596 (Give living sheets to the API, exports, set-ups and mail)
+    for place, at in enumerate(_visits(seat, contents.threads)):
         thread = {"id": at.thread.id, "title": at.thread.title, "fight": json_views.fight_of(at)}
         yield b"," * bool(place) + _unclosed_json(thread, "posts")
         yield from _items(map(json_views.post_of, _posts(at, counting)))

@@ -5,12 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-<<<<<<< HEAD
-from pbp.characters import characters
-from pbp.games.contents import Contents
-=======
 from pbp.characters import characters, history
->>>>>>> fd51596 (Give living sheets to the API, exports, set-ups and mail)
+from pbp.games.contents import Contents
 from pbp.games.seats import Seat, Visit
 from pbp.images import images
 from pbp.rules.fight.summary import FightSummary, summary
