@@ -24,6 +24,7 @@ from pbp.images import image_access
 from pbp.notify import outbox
 from pbp.rules.setup.model import MOST_TEXT, Fighter
 from pbp.rules.setup.validation import check_name
+from pbp.rules.sheets import death
 from pbp.rules.sheets.fields import checked_conditions, checked_fields
 from pbp.store.tables.characters import Character, characters_of
 from pbp.store.tables.games import Game, game_lock
@@ -48,6 +49,10 @@ class Profile:
     """For a GM: its player has changed it since a GM last looked."""
     xp: int
     """What is left to spend."""
+
+    @property
+    def is_dead(self) -> bool:
+        return death.is_among(self.sheet.conditions)
 
 
 def known_to(seat: Seat) -> list[Fighter]:
@@ -147,6 +152,8 @@ def save_living(
             after = replace(after, fields=checked_fields(fields))
         if conditions is not None:
             after = replace(after, conditions=checked_conditions(conditions))
+        if not seat.is_gm:
+            death.refuse_raising(before, after)
         living.store(row := Character.get_by_id(character_id), after)
         _note(seat, row, sheet_history.differences(before, after), one_line(clean(why)))
 

@@ -56,7 +56,7 @@ def store_sheet(row: Character, fighter: Fighter) -> None:
     if fighter.name != row.name:
         _rename_in_setups(row, fighter.name)
     sheet = replace(
-        fighter, character=row.id, side="", at=None, target=None, tactic=None, timezone=None
+        fighter, character=row.id, side="", at=None, target=None, tactic=None, hurt=0, timezone=None
     )
     # Fields, conditions and XP change only through `living.store`.
     kept = read_sheet(row.sheet) if row.sheet else Fighter(sheet.name)

@@ -60,6 +60,7 @@ class Character(Struct):
     fights: list[Appearance]
     fields: dict[str, str]
     conditions: tuple[str, ...]
+    dead: bool
 
 
 class SheetChange(Struct):
@@ -158,6 +159,7 @@ def characters_of(seat: Seat) -> list[Character]:
             ],
             each.sheet.fields,
             each.sheet.conditions,
+            each.is_dead,
         )
         for each in characters.profiles(seat)
     ]

@@ -4,6 +4,7 @@ from pbp.notify import outbox
 from pbp.notify.skips import note_skip
 from pbp.notify.unseen import tell_in_time
 from pbp.rules.fight.absence import set_aside
+from pbp.rules.fight.aftermath import leaves_a_mark
 from pbp.rules.posting import Posting
 from pbp.rules.state import Scene
 from pbp.store.tables.games import GM, Game, Member, person_of, takes_part
@@ -31,6 +32,8 @@ def tell_of_post(
     if game.has_webhooks and not thread.is_private:
         outbox.announce(thread)
     _tell_of_changes(thread, before, posting, others)
+    if posting.poster.is_gm and leaves_a_mark(posting):  # They may be playing by mail alone.
+        outbox.tell([each for each in members if each.id == posting.poster.id], "over", thread)
 
 
 def _tell_of_changes(thread: Thread, before: Scene, posting: Posting, others: list[Member]) -> None:

@@ -8,7 +8,7 @@ from pbp.rules.cast import CLOCK
 from pbp.rules.dice.notation import MOST_DICE
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.seeds import Dice
-from pbp.rules.fight import starts, vacancies
+from pbp.rules.fight import aftermath, starts, vacancies
 from pbp.rules.fight.absence import note_presence
 from pbp.rules.fight.ending import finish, last_side_standing
 from pbp.rules.fight.skipping import pause_for_deadlines
@@ -187,6 +187,8 @@ def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None)
     for verb in (each.verb for each in segments):
         if verb in starts.THREAD_VERBS and not scene.current_fight:
             return  # Any further move is for the fight that this post starts.
+        if verb == "aftermath":
+            aftermath.refuse_if_stale(fight, seen)
         if not (verb == "undo" or (fight and is_a_move(fight, verb))):
             continue
         if fight and fight.began > seen:

@@ -83,6 +83,8 @@ class Fight(Value, frozen=True):
 
     It is 0 for a fight that was set up as a thread of its own.
     """
+    ended: int = 0
+    """The post that ended it."""
     earlier: tuple[Trace, ...] = ()
 
     @property
@@ -183,6 +185,8 @@ class Scene(Value, frozen=True):
     """Likewise, the post at which each person last spoke up after a deadline had skipped them."""
     vacant: tuple[str, ...] = ()
     """PCs who are still in the fight, though their players can no longer post."""
+    aftermath_of: int = 0
+    """The `Fight.ended` of the latest fight whose aftermath was written or dismissed."""
     awaiting: Awaiting | None = None
     calls: tuple[Call, ...] = ()
 

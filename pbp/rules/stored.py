@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from pbp.rules.events import Called, Checked, Event, Narrated, Rolled, Told
+from pbp.rules.fight.aftermath import AftermathWritten
 from pbp.rules.fight.calls import CallsChanged
 from pbp.rules.fight.succession import Started
 from pbp.rules.setup.model import Rules
@@ -17,7 +18,13 @@ from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
 from pbp.rules.verbs.awaiting import AwaitingChanged
 
-_CHANGES: tuple[type[Change], ...] = (Started, SheetEdited, CallsChanged, AwaitingChanged)
+_CHANGES: tuple[type[Change], ...] = (
+    Started,
+    AftermathWritten,
+    SheetEdited,
+    CallsChanged,
+    AwaitingChanged,
+)
 
 
 def _as_own_kind(kind: type, stored: dict[str, Any]) -> Any:

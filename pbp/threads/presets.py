@@ -8,6 +8,7 @@ from pbp.folders import SYSTEM_FOLDERS
 from pbp.games.seats import Seat
 from pbp.rules.setup.fight_file import read_fight_file
 from pbp.rules.setup.model import MOST_FIGHTERS, Fighter, Setup, Side
+from pbp.rules.sheets import death
 from pbp.rules.sheets.live import without_living_part
 from pbp.rules.systems import SYSTEMS
 from pbp.store.tables.games import PLAYER
@@ -53,6 +54,9 @@ def with_players(seat: Seat, setup: Setup) -> Setup:
 
 
 def _player_characters(seat: Seat) -> list[Fighter]:
-    latest = {sheet.player: without_living_part(sheet) for sheet in characters.known_to(seat)}
+    latest = {
+        sheet.player: without_living_part(sheet)
+        for sheet in death.the_living(characters.known_to(seat))
+    }
     players = [member for member in seat.players if member.role == PLAYER]
     return [latest.get(member.id) or Fighter(member.name, player=member.id) for member in players]

@@ -17,6 +17,7 @@ from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import chapters, characters, desk, exporting, games, joining, notes, webhooks
 from pbp.web.setup import forecasts, setup_pages
 from pbp.web.threads import (
+    aftermath,
     composing,
     following,
     posts,
@@ -36,6 +37,7 @@ _VIEW_MODULES = (
     *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),
+    aftermath,
     *(deleting, api),
 )
 _SECURITY_HEADERS = [

@@ -148,6 +148,7 @@ CHANCES = {
     "wheel": Chance("GM", "A new Wheel of 4", "[wheel]\nwait_for_world = false", SPENT, "N ANCHOR"),
     "begin": Chance("GM", "The fight begins"),
     "duel": Chance("GM", "A duel begins", after=OVER, words="Mira vs Ruel"),
+    "aftermath": Chance("GM", "The dust settles", after=OVER),
     "brawl": Chance("GM", "A pool fight begins", after=OVER, words="Mira vs 3 Thug"),
     "skip": Chance("GM", "No gamble came from Sable", after=(FACT,)),
     "excuse": Chance("GM", "Nobody waits for Mira"),

@@ -62,6 +62,7 @@ SENT = {
     "api.put_in_chapter": {"chapter": None},
     "threads.give_reaction": {"reaction": "3 👍"},
     "thread_settings.edit": NAMED,
+    "aftermath.write": {"dismiss": "yes"},
     "posts.write": WITH_A_ROLL,
     "posts.edit": {"text": POST},
     "composing.keep_draft": WITH_A_ROLL,

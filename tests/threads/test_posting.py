@@ -152,7 +152,7 @@ def test_undo_marks_the_post_and_its_draw_void_and_takes_back_xp(site):
     gm, mira, ruel = site.fight(DUEL.replace("[duel]", "[duel]\nrange = [-1, 1]"))
     mira.post("/fact I am faster.")
     assert ruel.post("/gamble I feint")["fight"]["xp"] == {"Mira": 1, "Ruel": 1}
-    assert "Mira, 1 XP" in gm.get("/games/1").text
+    assert "Mira 1 XP" in gm.get("/games/1").text
     assert gm.post("/undo")["fight"]["waiting_on"] == ["Ruel"]
     assert "XP" not in gm.get("/games/1").text
     ruel.post("/gamble I feint again")

@@ -63,6 +63,7 @@ RULES = {
         api.get_revealed api.get_beats deleting.delete_game api.delete_game games.set_banner
         games.remove_banner api.set_banner api.remove_banner
         thread_members.edit api.get_thread_members api.change_thread_members
+        aftermath.write api.dismiss_aftermath
     """,
     "admin": "admin.overview admin.try_again admin.run_every_check admin.start_mail",
     "key": "signing_in.link_page signing_in.follow_link mail.unsubscribe calendar_feed.calendar",

@@ -9,14 +9,22 @@ from pbp.deadlines.notified import as_if_notified
 from pbp.games.seats import NotFound, Visit, visit
 from pbp.mail.outgoing.notice_reasons import Reader
 from pbp.rules.fight.gauges import gauges
-from pbp.rules.fight.recap import help_with, recap, rules_in_brief, sheet_in_words, stakes_in_words
+from pbp.rules.fight.recap import (
+    conditions_in_words,
+    help_with,
+    recap,
+    rules_in_brief,
+    sheet_in_words,
+    stakes_in_words,
+)
 from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Gauge
 from pbp.rules.verbs.legal_moves import Option, options
 from pbp.store.prebuilt_queries import first
 from pbp.store.tables.bookmarks import bookmarks_of
 from pbp.store.tables.schedule import Wait, waits_in
-from pbp.threads import visibility
+from pbp.threads import aftermath, visibility
+from pbp.threads.live_scene import live_scene
 from pbp.threads.visibility import Shown
 from pbp.writing.spoilers import veiled_excerpt
 
@@ -114,11 +122,13 @@ def section(
     start = fitting[0].number if len(fitting) < len(posts) else start
     first_unseen = max(reader.told, reader.read) + 1
     possible = options(at.scene, at.seat.person) if at.seat.may_post else []
-    owed, fight = [option for option in possible if option.owed], at.scene.fight_since(told)
+    owed, fight = [option for option in possible if option.owed], live_scene(at).fight_since(told)
     lists = _lists(at, start, with_sheet, with_advice=with_sheet or not owed)
     # Someone who plays by mail alone must know what they risk before their first move.
     if fight and fight.status == "running" and (with_sheet or reader.told < max(1, fight.began)):
         lists = {"At stake": stakes_in_words(fight)} | lists
+    if (fight or with_sheet) and (card := aftermath.card_for(at)) and not card.changes_nothing:
+        lists = {"The aftermath": _aftermath_in_words(card)} | lists
     return Section(
         at,
         reasons,
@@ -158,7 +168,15 @@ def _as_many_as_fit(posts: list[Shown]) -> list[Shown]:
 
 def _standing(at: Visit, fight: Fight | None, with_waits: bool) -> list[str]:
     paused = [f"{at.scene.pause.name} has paused play."] if at.scene.pause else []
-    return paused + (recap(fight, with_waits) if fight else [])
+    return paused + ([*recap(fight, with_waits), *conditions_in_words(fight)] if fight else [])
+
+
+def _aftermath_in_words(card: aftermath.Card) -> list[str]:
+    return [
+        "To write this to the sheets, reply “/aftermath all”. Or send these lines as you would "
+        "have them, without their quotation marks:",
+        *(f"“{line}”" for line in card.lines),
+    ]
 
 
 def _lists(at: Visit, start: int, with_sheet: bool, with_advice: bool) -> dict[str, list[str]]:

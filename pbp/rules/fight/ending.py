@@ -16,7 +16,7 @@ _ENDINGS = {
 def finish(posting: Posting, result: Result) -> None:
     for name, owner in posting.fight.lent.items():
         set_player(posting, name, owner)
-    posting.set_fight(status="over", result=result)
+    posting.set_fight(status="over", result=result, ended=posting.number)
     posting.set_scene(pause=None)  # There is nothing left to resume.
     fight = posting.fight
     survivors = [each.name for each in fight.fighters if not each.npc and not is_dead(fight, each)]

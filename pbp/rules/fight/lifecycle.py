@@ -1,14 +1,18 @@
 """A GM's moves that begin a fight and end it."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
-from pbp.common.words import name_key
+from pbp.common.words import listing, name_key
 from pbp.rules.fight.standings import side_named
 from pbp.rules.parsing.segment import Segment, refuse_extra_words
 from pbp.rules.posting import Posting
 from pbp.rules.setup.extras import kind_of
 from pbp.rules.setup.model import Fighter
 from pbp.rules.setup.validation import validated_with_sheets
+from pbp.rules.sheets import death
+from pbp.rules.sheets.live import live_sheet
 from pbp.rules.state import Fight, Result, Wheel
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs.inputs import OPTIONAL_TEXT, Input
@@ -25,12 +29,11 @@ def begun(fight: Fight) -> Fight:
 def _begin(posting: Posting, segment: Segment) -> None:
     if name_key(segment.line) != name_key(posting.fight.setup.title):
         refuse_extra_words("begin", segment.line)
-    begin(posting)
-    posting.tell("The fight begins.")
+    begin(posting, "The fight begins.")
 
 
-def begin(posting: Posting) -> None:
-    """Begins the scene's fight, which is in set-up."""
+def begin(posting: Posting, words: str, kind: Literal["note", "fate"] = "note") -> None:
+    """Begins the scene's fight, which is in set-up, and says so in these words."""
     by_id = {sheet.character: sheet for sheet in posting.cast.characters() if sheet.character}
     by_name = {name_key(sheet.name): sheet for sheet in posting.cast.characters()}
     fighters = tuple(
@@ -45,8 +48,13 @@ def begin(posting: Posting) -> None:
     if fighters != posting.fight.fighters:
         setup = replace(posting.fight.setup, fighter=fighters)
         posting.set_fight(setup=validated_with_sheets(setup))
+    for fighter in posting.fight.fighters:
+        death.refuse_the_dead(live_sheet(posting, fighter))
     posting.set_scene(fight=begun(posting.fight))
     posting.mark_changed("contest", "turn")
+    posting.tell(words, kind)
+    if hurt := [each.name for each in posting.fight.fighters if each.hurt]:
+        posting.tell(f"{listing(hurt)} {'start' if hurt[1:] else 'starts'} hurt.", "fate")
 
 
 def _with_sheet(fighter: Fighter, sheet: Fighter | None) -> Fighter:
@@ -59,6 +67,7 @@ def _with_sheet(fighter: Fighter, sheet: Fighter | None) -> Fighter:
         weaknesses=sheet.weaknesses,
         skills=sheet.skills,
         pool=sheet.pool,
+        fields=sheet.fields | fighter.fields if kind_of(fighter) else fighter.fields,
     )
 
 

@@ -44,6 +44,14 @@ def wheel_in_words(wheel: Wheel) -> str:
     return f"{name} has come full circle."
 
 
+def conditions_in_words(fight: Fight) -> list[str]:
+    """For a fight whose fighters have their live sheets."""
+    if fight.status != "running":
+        return []
+    bearers = (each for each in fight.still_in() if each.conditions)
+    return [f"{each.name} carries: {'; '.join(each.conditions)}." for each in bearers]
+
+
 def stakes_in_words(fight: Fight) -> list[str]:
     return [
         f"If {name} should lose: {side.stakes}{' It is lethal.' if side.lethal else ''}"

@@ -13,6 +13,8 @@ from pbp.rules.posting import Posting, with_one
 from pbp.rules.setup import extras
 from pbp.rules.setup.model import Fighter, Side
 from pbp.rules.setup.validation import validated_with_sheets
+from pbp.rules.sheets import death
+from pbp.rules.sheets.live import live_sheet, without_living_part
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import system_of
 from pbp.rules.system_interface.play import awaited_pcs
@@ -84,6 +86,8 @@ def _add(posting: Posting, sheet: Fighter, typed_side: str) -> None:
         or whole_name(typed_side, fight.names)
     )
     side = side_named(fight, typed_side) if is_known else unquoted(typed_side)
+    death.refuse_the_dead(live_sheet(posting, sheet))
+    sheet = without_living_part(sheet) if sheet.character else sheet
     if system and extras.kind_of(sheet):
         sheet = system.setting_up.as_an_extra(sheet)
     fighters = (*fight.fighters, replace(sheet, side=side, at=None, target=None))

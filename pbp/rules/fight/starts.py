@@ -16,6 +16,8 @@ from pbp.rules.posting import Posting
 from pbp.rules.setup import extras, line_up
 from pbp.rules.setup.model import Fighter, Script, Setup, WheelRules
 from pbp.rules.setup.validation import validated_with_sheets
+from pbp.rules.sheets import death
+from pbp.rules.sheets.live import without_living_part
 from pbp.rules.system_interface import System
 from pbp.rules.systems import SYSTEMS
 from pbp.rules.verbs.inputs import Chip, Input, Writer
@@ -40,9 +42,7 @@ def _start_by_system(system: System, posting: Posting, segment: Segment) -> None
     ]
     title = " vs ".join(dict.fromkeys(each.side for each in fighters))
     setup = replace(_usual(posting.cast, title, fighters), rules=system.setting_up.rules())
-    _start(posting, setup)
-    posting.tell(f"{system.title.capitalize()} begins: {_teams_in_words(fighters)}.", "fate")
-    _introduce(posting)
+    _start(posting, setup, f"{system.title.capitalize()} begins: {_teams_in_words(fighters)}.")
 
 
 def _start_a_wheel(posting: Posting, segment: Segment) -> None:
@@ -56,9 +56,8 @@ def _start_a_wheel(posting: Posting, segment: Segment) -> None:
         raise Refusal("A Wheel turns when the PCs have acted, so it needs at least one PC.")
     party = line_up.THE_PARTY if pcs[1:] else pcs[0]
     fighters = [replace(each, side="" if each.npc else party) for each in fighters]
-    _start(posting, replace(_usual(cast, anchor, fighters), wheel=WheelRules(segments, anchor)))
-    posting.tell(f"A Wheel of {segments} Turns begins for {listing(pcs)}: {anchor}", "fate")
-    _introduce(posting)
+    setup = replace(_usual(cast, anchor, fighters), wheel=WheelRules(segments, anchor))
+    _start(posting, setup, f"A Wheel of {segments} Turns begins for {listing(pcs)}: {anchor}")
 
 
 def _begin_prepared(posting: Posting, segment: Segment) -> None:
@@ -69,8 +68,7 @@ def _begin_prepared(posting: Posting, segment: Segment) -> None:
         raise Refusal(f"No fight is prepared. Set one up first, or start one here with {verbs}.")
     chosen = prepared[pick(segment.line, prepared, "prepared fight")]
     make_way_for(posting, chosen.setup, chosen.thread)
-    begin(posting)
-    posting.tell(f"The fight begins: {_teams_in_words(list(posting.fight.fighters))}.", "fate")
+    begin(posting, f"The fight begins: {_teams_in_words(list(posting.fight.fighters))}.", "fate")
 
 
 def _require_room(posting: Posting) -> None:
@@ -94,13 +92,19 @@ def _usual(cast: Cast, title: str, fighters: list[Fighter]) -> Setup:
         deadline=USUAL_DEADLINE,
         skills=cast.skills,
         budget=False,
-        fighter=tuple(fighters),
+        fighter=tuple(without_living_part(each) if each.character else each for each in fighters),
     )
 
 
-def _start(posting: Posting, setup: Setup) -> None:
-    make_way_for(posting, validated_with_sheets(setup))
-    begin(posting)
+def _start(posting: Posting, setup: Setup, words: str) -> None:
+    checked = validated_with_sheets(setup)
+    if any(
+        asked.hurt > got.hurt for asked, got in zip(setup.fighter, checked.fighter, strict=True)
+    ):
+        raise Refusal("This kind of fight keeps no count of harm, so nobody can start it hurt.")
+    make_way_for(posting, checked)
+    begin(posting, words, "fate")
+    _introduce(posting)
 
 
 def _teams_in_words(fighters: list[Fighter]) -> str:
@@ -154,7 +158,16 @@ def _npcs_and_then_pcs(writer: Writer) -> list[str]:
 
 def _npcs(writer: Writer) -> list[str]:
     """The latest first, since the form shows only so many."""
-    return [each.name for each in reversed(writer.cast.characters()) if each.npc]
+    return [each.name for each in reversed(death.the_living(writer.cast.characters())) if each.npc]
+
+
+def _the_wounded(writer: Writer) -> list[Chip]:
+    living = death.the_living(writer.cast.characters())
+    return [
+        Chip(each.name, f"{each.name}: {shortened(listing(each.conditions))}")
+        for each in sorted(living, key=lambda each: each.npc)
+        if each.conditions
+    ]
 
 
 _SIDES = (
@@ -167,6 +180,14 @@ _SIDES = (
         picks=_npcs_and_then_pcs,
         or_typed="Someone new, like “Ruel” or “3 Thug”",
     ),
+)
+_HURT = Input(
+    "NAME, …",
+    "several",
+    keyword="hurt:",
+    optional=True,
+    label="Who starts hurt, if anyone",
+    picks=_the_wounded,
 )
 _WHEEL = (
     Input(
@@ -192,7 +213,7 @@ THREAD_VERBS = {
         system.starting_verb or system.name: _start_verb(
             title=system.title.capitalize(),
             meaning=f"start {system.title} in this scene",
-            inputs=_SIDES,
+            inputs=(*_SIDES, _HURT) if "hurt" in system.setting_up.sheet_fields else _SIDES,
             make=partial(_start_by_system, system),
         )
         for system in SYSTEMS.values()

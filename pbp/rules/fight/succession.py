@@ -1,5 +1,6 @@
 """One fight taking another's place in a scene, and an undo of that."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -26,7 +27,9 @@ class Started(Value, Change, frozen=True, tag=True):
 
     def take_back(self, posting: Posting) -> None:
         posting.set_scene(scripts=self.scripts, secrets_seen=self.secrets_seen)
-        posting.notes(Succession).undone.append(self)
+        succession = posting.notes(Succession)
+        succession.undone.append(self)
+        succession.returned_to += filter(None, [posting.scene.fight])
 
 
 @dataclass
@@ -37,6 +40,8 @@ class Succession:
     replaced: Fight | None = None
     """The fight that gave way, as this post left it."""
     undone: list[Started] = field(default_factory=list)
+    returned_to: list[Fight] = field(default_factory=list)
+    """Each earlier fight that an undo has brought back, as it then stood."""
 
 
 def make_way_for(posting: Posting, setup: Setup, prepared: int | None = None) -> None:
@@ -51,6 +56,16 @@ def make_way_for(posting: Posting, setup: Setup, prepared: int | None = None) ->
     earlier = (*old.fight.earlier, _trace_of(old.fight)) if old.fight else ()
     fight = replace(new.fight, began=posting.number, earlier=earlier)
     posting.set_scene(fight=fight, scripts=new.scripts)
+
+
+def xp_lost(posting: Posting, before: Fight | None) -> Iterator[tuple[Fighter, int]]:
+    """What this post takes back of the XP that each fight had given."""
+    succession = posting.notes(Succession)
+    left = {each.began: each.xp for each in (succession.replaced, posting.scene.fight) if each}
+    for fight in filter(None, [before, *succession.returned_to]):
+        for name, xp in fight.xp.items():
+            if (lost := xp - left.get(fight.began, {}).get(name, 0)) > 0:
+                yield fight.fighter(name), lost
 
 
 def note_newcomers(posting: Posting, characters: tuple[int, ...]) -> None:

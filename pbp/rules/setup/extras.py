@@ -36,7 +36,7 @@ def model_for(kind: str, cast: Iterable[Fighter]) -> Fighter | None:
 def new_npc(typed: str, cast: Collection[Fighter]) -> Fighter:
     npc = Fighter(_as_a_name(typed), npc=True)
     model = model_for(kind_of(npc), cast) if kind_of(npc) else None
-    return replace(model, name=npc.name, character=None) if model else npc
+    return replace(model, name=npc.name, character=None, conditions=()) if model else npc
 
 
 def extras_in(typed: str, cast: Collection[Fighter], taken: Collection[str]) -> list[Fighter]:

@@ -10,6 +10,7 @@ from pbp.common.words import (
     listing,
     name_key,
     names_that_fit,
+    pick_several,
     quoted,
     typo_of,
     unquoted,
@@ -18,6 +19,7 @@ from pbp.common.words import (
 from pbp.rules.cast import Cast, Person
 from pbp.rules.setup import extras
 from pbp.rules.setup.model import MOST_FIGHTERS, Fighter
+from pbp.rules.sheets import death
 
 THE_PARTY = "The party"
 MOST_NAME = 60
@@ -27,11 +29,14 @@ _SEPARATOR = re.compile(r"( ?[,;&+] ?(?:and )?| and )(?![^()]*\))", re.I)
 _NOTES = re.compile(r"(.+?) ?\(([^()]*)\)[.!]?")
 _MOST_PIECES_OF_A_NAME = 4
 _NEW = "new"
+_NOTE = re.compile(r"(?P<new>new)?[ ,]*(?:(?P<badly>badly )?(?P<hurt>hurt) ?(?P<steps>[1-9])?)?")
+_WHO_IS_HURT = re.compile(r"[,;.]? \bhurt ?: ?", re.I)
 
 
 def sides_in(line: str, cast: Cast) -> list[Fighter]:
     """Every fighter, on a side that has a name. Anyone new has no `character`."""
     teams: dict[str, list[Fighter]] = {}
+    line, *hurt = _WHO_IS_HURT.split(line, maxsplit=1)
     written = [_label_and_names(each, cast) for each in _VERSUS.split(line)]
     fighters: list[Fighter] = []
     named = []
@@ -45,7 +50,12 @@ def sides_in(line: str, cast: Cast) -> list[Fighter]:
             raise Refusal(f"Two sides are called {quoted(label)}. Give each its own name.")
         choices = (label, *_names_for(team, fighters))
         teams[next(each for each in choices if each and not whole_name(each, teams))] = team
-    return [replace(each, side=side) for side, team in teams.items() for each in team]
+    hurt = pick_several(hurt[0], [each.name for each in fighters], "fighter") if hurt else []
+    return [
+        replace(each, side=side, hurt=each.hurt or int(each.name in hurt))
+        for side, team in teams.items()
+        for each in team
+    ]
 
 
 def has_two_sides(line: str) -> bool:
@@ -66,7 +76,7 @@ def team_in(typed: str, cast: Cast, others: Sequence[Fighter] = ()) -> list[Figh
 
 
 def whole_party(cast: Cast) -> list[Fighter]:
-    """Everyone's PCs. A player who has none yet plays under their own name."""
+    """Everyone's living PCs. A player who has none yet plays under their own name."""
     return [each for person in cast.people for each in _pcs_of(person, cast)]
 
 
@@ -99,10 +109,19 @@ def _noted(entry: str) -> tuple[str, str]:
 
 
 def _fighters_for(entry: str, cast: Cast, taken: list[str]) -> list[Fighter]:
+    is_a_name = whole_name(entry, (each.name for each in cast.characters()))
+    typed, note = (entry, "") if is_a_name else _noted(entry)
+    if not (found := _NOTE.fullmatch(note)):
+        raise Refusal(
+            f"{quoted(note)} means nothing after a name, which may have (hurt), (hurt 2) or "
+            f"({_NEW}). To say it, use the next line."
+        )
+    hurt = int(found["steps"] or 1 + bool(found["badly"])) if found["hurt"] else 0
+    return [replace(each, hurt=hurt) for each in _meant_by(typed, bool(found["new"]), cast, taken)]
+
+
+def _meant_by(typed: str, is_new: bool, cast: Cast, taken: list[str]) -> list[Fighter]:
     sheets = {each.name: each for each in cast.characters()}
-    typed, note = (entry, "") if whole_name(entry, sheets) else _noted(entry)
-    if note not in ("", _NEW):
-        raise Refusal(f"{quoted(note)} means nothing after a name. To say it, use the next line.")
     if name := whole_name(typed, sheets):
         return [sheets[name]]
     if crowd := extras.extras_in(typed, sheets.values(), taken):
@@ -110,7 +129,7 @@ def _fighters_for(entry: str, cast: Cast, taken: list[str]) -> list[Fighter]:
     npc = extras.new_npc(typed, sheets.values())
     if len(npc.name) > MOST_NAME:
         raise Refusal(f"{quoted(typed)} is too long for a name. Put the rest on the next line.")
-    if note == _NEW or extras.kind_of(npc):
+    if is_new or extras.kind_of(npc):
         return [npc]
     if meant := _pcs_meant_by(typed, cast):
         return meant
@@ -134,7 +153,9 @@ def _pcs_meant_by(typed: str, cast: Cast) -> list[Fighter]:
 
 def _pcs_of(person: Person, cast: Cast) -> list[Fighter]:
     own = [each for each in cast.characters() if each.player == person.id]
-    return own if own or person.is_gm else [Fighter(person.name[:MOST_NAME], player=person.id)]
+    if own or person.is_gm:
+        return death.the_living(own)
+    return [Fighter(person.name[:MOST_NAME], player=person.id)]
 
 
 def _refuse_near_miss(name: str, cast: Cast) -> None:

@@ -13,6 +13,7 @@ MOST_FIGHTERS = 50
 WIDEST_GRID = 52
 MOST_DICE_IN_POOL = 10
 USUAL_POOL = 3
+MOST_HURT = 9
 MOST_TEXT = 10_000
 MOST_FIELDS = 200
 MOST_CONDITIONS = 30
@@ -47,6 +48,8 @@ class Fighter(Value, frozen=True):
     target: Name | None = None
     skills: Annotated[dict[Name, DiceCount], Meta(max_length=200)] = {}
     at: Name | None = None
+    hurt: Annotated[int, Meta(ge=0, le=MOST_HURT)] = 0
+    """How many steps of harm they start this fight with. Each system says what a step is."""
     timezone: Name | None = None
     player: int | None = None
     """The person who runs a PC. It is never part of a fight file."""

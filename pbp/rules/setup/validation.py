@@ -96,6 +96,8 @@ def _fighter(setup: Setup, fighter: Fighter) -> Fighter:
     system = system_of(setup)
     if not (system and "tactic" in system.setting_up.sheet_fields):
         fighter = replace(fighter, tactic=None)
+    if not (system and "hurt" in system.setting_up.sheet_fields):
+        fighter = replace(fighter, hurt=0)
     if system:
         fighter = system.setting_up.validate_fighter(setup, setup.rules, fighter)
     with mistakes_in_sheet(fighter, "skills"):

@@ -5,6 +5,7 @@ from pbp.common.words import listing, names_that_fit, quoted, unquoted, whole_na
 from pbp.rules.parsing.segment import Segment, required_text
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets import death
 from pbp.rules.sheets.edits import ConditionEdit, edit
 from pbp.rules.sheets.events import SheetChanged, sentence
 from pbp.rules.sheets.live import live_sheet
@@ -27,7 +28,11 @@ def give_or_heal(posting: Posting, segment: Segment) -> None:
             raise Refusal(f"{fighter.name} already has the condition {quoted(held)}.")
         else:
             made, words = ConditionEdit(typed), f"{fighter.name} has a lasting condition: {typed}"
-        edit(posting, fighter, made, why)
+        after = edit(posting, fighter, made, why)
+        if not posting.poster.is_gm:
+            death.refuse_raising(sheet, after)
+        if death.is_among([made.text]):
+            words = f"{fighter.name} is {'alive again' if made.is_healed else 'dead'}"
         posting.events.append(SheetChanged(segment.verb, sentence(words, why), is_hidden))
     if any(hidden):
         hide_line(posting, with_all_it_does=all(hidden))

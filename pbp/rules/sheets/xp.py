@@ -4,9 +4,11 @@ What fights give is in `Fight.xp`. A site adds that to each character's sheet as
 """
 
 import re
+from collections import Counter
 
 from pbp.common.refusal import Refusal
 from pbp.rules.dice.cursor import plain
+from pbp.rules.fight.succession import xp_lost
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
@@ -69,23 +71,15 @@ def _spend(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
 
 def refuse_taking_spent_xp(posting: Posting, before: Fight | None) -> None:
     """After the check. An undo or a correction cannot take back XP that has been spent."""
-    sheets, lost = dict(posting.notes(Edited).sheets), {}
-    for fighter, xp in _lost_from(before, posting.scene.fight) if before and before.xp else ():
+    sheets, lost = dict(posting.notes(Edited).sheets), Counter[int]()
+    for fighter, xp in xp_lost(posting, before):
         if fighter.character:
-            sheets[fighter.character], lost[fighter.character] = live_sheet(posting, fighter), xp
+            sheets[fighter.character] = live_sheet(posting, fighter)
+            lost[fighter.character] += xp
     for character, sheet in sheets.items():
         stored = posting.cast.sheet(character)
-        if stored and (left := sheet.xp - lost.get(character, 0)) < min(stored.xp, 0):
+        if stored and (left := sheet.xp - lost[character]) < min(stored.xp, 0):
             raise Refusal(
                 f"That would take back XP that {stored.name} has already spent. Undo the spending "
                 f"first, or award {-left:,} XP to cover it."
             )
-
-
-def _lost_from(before: Fight, after: Fight | None) -> list[tuple[Fighter, int]]:
-    """The XP that a fight gave and no longer gives. One that another has followed still does."""
-    if after and after.began > before.began:
-        return []
-    given = after.xp if after and after.began == before.began else {}
-    lost = {name: xp - given.get(name, 0) for name, xp in before.xp.items()}
-    return [(before.fighter(name), xp) for name, xp in lost.items() if xp > 0]

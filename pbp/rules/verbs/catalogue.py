@@ -1,7 +1,7 @@
 """Every verb that a post may declare: those of any thread, of any fight, and of each system."""
 
 from pbp.rules import undoing
-from pbp.rules.fight import absence, corrections, lifecycle, roster, skipping, starts
+from pbp.rules.fight import absence, aftermath, corrections, lifecycle, roster, skipping, starts
 from pbp.rules.sheets import verbs as sheet_verbs
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import play_of
@@ -15,6 +15,7 @@ THREAD_VERBS: dict[str, ThreadVerb] = {
     **sheet_verbs.THREAD_VERBS,
     **undoing.THREAD_VERBS,
     **starts.THREAD_VERBS,
+    **aftermath.THREAD_VERBS,
     **calling.THREAD_VERBS,
     **awaiting.THREAD_VERBS,
 }

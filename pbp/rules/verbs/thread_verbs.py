@@ -26,6 +26,7 @@ from pbp.rules.parsing.commands import Command
 from pbp.rules.parsing.segment import InlineRoll, Segment, required_text
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets import death
 from pbp.rules.sheets.rolls import SheetRoll, writers_rolls
 from pbp.rules.state import GM, Pause, SegmentPlace
 from pbp.rules.verbs import picks
@@ -89,6 +90,7 @@ def only_character(posting: Posting) -> Fighter | None:
         return None
     own = list(filter(me.runs, fight.fighters if fight else ()))
     own = own or list(filter(me.runs, characters(posting).values()))
+    own = death.the_living(own) or own
     return own[0] if len(own) == 1 else None
 
 

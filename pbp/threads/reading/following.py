@@ -20,6 +20,7 @@ def page_checksum(at: Visit, waits: list[Wait], drafts: list[SavedDraft]) -> str
         (thread.version, thread.title, thread.is_locked, thread.is_archived, thread.only_for),
         # After set-up the version covers the scene, whose secrets a checksum could leak.
         thread.scene if thread.status == "setup" else "",
+        at.seat.is_gm and thread.status == "over" and at.scene.aftermath_of,
         (game.title, game.revealed, game.portraits, game.sheets_version),
         [(each.name, each.role, each.away_until, each.left_at) for each in at.seat.members],
         [(each.member_id, each.due_at, (each.due_at or now) < now) for each in waits],

@@ -18,7 +18,8 @@ from pbp.rules.state import Awaiting
 from pbp.rules.verbs.inputs import OfferedInput
 from pbp.rules.verbs.legal_moves import options
 from pbp.store.tables.schedule import waits_in
-from pbp.threads import membership, moderation, pace, presets, starting
+from pbp.threads import aftermath, membership, moderation, pace, presets, starting
+from pbp.threads.live_scene import live_scene
 from pbp.threads.reading import bookmarks, story
 from pbp.threads.reading.catching_up import CatchUp, catch_up
 from pbp.threads.roll_log import roll_log
@@ -80,6 +81,10 @@ class Thread(Struct):
     moves: Annotated[list[Option], Meta(description="What the caller may do now.")]
     awaited: list[Awaited]
     awaits: Awaits | None
+    aftermath: Annotated[
+        str | None,
+        Meta(description="For a GM whose fight has ended: a post that writes what lasts of it."),
+    ]
     members: Members
 
 
@@ -133,7 +138,8 @@ def get_thread(thread_id: int) -> Thread:
     at = my_visit(thread_id)
     thread, bookmark = at.thread, bookmarks.bookmark_in(at)
     set_etag(editable.thread_fields(at))
-    possible = options(at.scene, at.seat.person) if at.seat.may_post else []
+    possible = options(live_scene(at), at.seat.person) if at.seat.may_post else []
+    card = aftermath.card_for(at)
     return Thread(
         *(
             thread.id,
@@ -152,6 +158,7 @@ def get_thread(thread_id: int) -> Thread:
         moves=[
             Option(each.verb, each.usage, each.meaning, each.owed, each.inputs) for each in possible
         ],
+        aftermath="\n".join(card.lines) if card else None,
         awaited=[
             Awaited(
                 wait.member_id,
@@ -260,6 +267,12 @@ def change_beats(thread_id: int, body: Beats) -> None:
     ]
     with editable.beats(thread_id):
         starting.change_beats(at, scripts, starting.posted_beats(at.scene))
+
+
+@operation("DELETE", f"{_THREAD}/aftermath", status=204)
+def dismiss_aftermath(thread_id: int) -> None:
+    """Put away the aftermath of the thread's latest fight, with nothing written."""
+    aftermath.dismiss(my_visit(thread_id))
 
 
 @operation("GET", f"{_THREAD}/forecast", also_asks=_ASSUMPTIONS)

@@ -16,6 +16,7 @@ from pbp.rules.setup.deadlines import deadline_to_store
 from pbp.rules.setup.model import MOST_FIGHTERS, Fighter, Script, Setup, Side
 from pbp.rules.setup.validation import validated
 from pbp.rules.setup.written import read_setup
+from pbp.rules.sheets import death
 from pbp.rules.systems import SYSTEMS
 from pbp.web.setup.living_form import with_living_from
 from pbp.web.setup.sheet_form import fields_of_sheet, sheet_from
@@ -50,7 +51,7 @@ def characters_in(form: Form, known: Sequence[Fighter]) -> dict[str, int | None]
 def not_yet_in(form: Form, known: Sequence[Fighter]) -> list[Fighter]:
     """Those of the game's characters who could still be added, the newest first."""
     taken = set(characters_in(form, known).values())
-    return [each for each in reversed(known) if each.character not in taken]
+    return [each for each in reversed(death.the_living(known)) if each.character not in taken]
 
 
 def with_rows_changed(form: Form, action: str, known: Sequence[Fighter] = ()) -> dict[str, str]:

@@ -9,7 +9,7 @@ from pbp.common.words import clean, one_line, quoted
 from pbp.rules.setup.model import Fighter
 
 NPC = "npc"
-_PLAIN_FIELDS = ("name", "pool", "tactic", "target", "at", "timezone")
+_PLAIN_FIELDS = ("name", "pool", "tactic", "target", "at", "hurt", "timezone")
 _POWER = re.compile(r"(.{1,200}?)[ ,(]+power:? ?([0-9]+)\)?", re.I)
 
 

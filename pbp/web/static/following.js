@@ -62,6 +62,7 @@ const tell = (words) => (byId("arrived").textContent = words);
 function replacePart(part) {
   const old = byId(part.id);
   if (!old || lastSent.get(part.id) === part.outerHTML) return;
+  if (part.dataset.key && part.dataset.key === old.dataset.key) return; // It may have been typed in.
   lastSent.set(part.id, part.outerHTML);
   const opened = [...old.querySelectorAll("details[open] > summary")].map((each) => each.firstChild.textContent);
   for (const each of part.querySelectorAll("details")) each.open ||= opened.includes(each.firstElementChild.firstChild.textContent);

@@ -20,6 +20,7 @@ from pbp.rules.system_interface import system_of
 from pbp.rules.verbs import move_form
 from pbp.rules.wheel import drawing, grid
 from pbp.rules.wheel.moves import reach_left
+from pbp.threads.live_scene import live_scene_json
 from pbp.web.threads.moves import MoveForm
 from pbp.writing.templating import templates
 
@@ -52,7 +53,9 @@ class Board(NamedTuple):
 def board_for(at: Visit) -> Board:
     seat = at.seat
     names, is_story = tuple(seat.names.items()), at.thread.status == "story"
-    return _board(at.thread.scene, seat.person, at.may_post, names, seat.game.revealed, is_story)
+    return _board(
+        live_scene_json(at), seat.person, at.may_post, names, seat.game.revealed, is_story
+    )
 
 
 @lru_cache(maxsize=128)

@@ -32,6 +32,7 @@ from pbp.web import visitor
 from pbp.web.forms import editable
 from pbp.web.forms.versions import with_base
 from pbp.web.pages import field, page
+from pbp.web.threads.aftermath import card_values
 from pbp.web.threads.board import board_for
 from pbp.web.threads.extras import extras_if_wanted, has_place_for
 from pbp.writing.parts import ParsedPost, parse_post
@@ -116,6 +117,7 @@ def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict
     return {
         "at": at,
         "board": board,
+        "aftermath": card_values(at),
         "missed": posted and at.thread.latest - posted >= WORTH_A_RECAP,
         "clocks": _clocks(at, waits),
         "own": own,

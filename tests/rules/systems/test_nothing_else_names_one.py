@@ -11,8 +11,8 @@ from pbp.rules.systems import SYSTEMS
 from pbp.rules.verbs.catalogue import VERBS
 
 PACKAGE = SYSTEM_FOLDERS.parents[1]
-# "pool" is also a field of every sheet, and "round" a function in dice notation.
-ALSO_A_WORD = {"pool", "round"}
+# "pool" and "hurt" are also fields of every fighter, and "round" a function in dice notation.
+ALSO_A_WORD = {"pool", "hurt", "round"}
 
 
 def outside(root, *suffixes):
@@ -48,6 +48,6 @@ def test_no_text_names_it(system):
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 def test_the_rules_test_for_none_of_its_verbs_or_duties(system):
-    own = verbs_of(system) | {kind.name for kind in system.play.duty_kinds} - ALSO_A_WORD
+    own = (verbs_of(system) | {kind.name for kind in system.play.duty_kinds}) - ALSO_A_WORD
     files = outside(Path(PACKAGE, "rules"), ".py")
     assert {each.name: strings_in(each) & own for each in files if strings_in(each) & own} == {}

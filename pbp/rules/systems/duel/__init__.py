@@ -2,12 +2,20 @@
 
 from pbp.rules.system_interface import System
 from pbp.rules.system_interface.play import Play
-from pbp.rules.systems.duel import corrections, duties, gambles, misplaced_words, moves, rulings
+from pbp.rules.systems.duel import (
+    corrections,
+    duties,
+    gambles,
+    misplaced_words,
+    moves,
+    rulings,
+    state_of_play,
+)
 from pbp.rules.systems.duel.display import DISPLAY
 from pbp.rules.systems.duel.events import Judged
 from pbp.rules.systems.duel.odds import FORECASTING
 from pbp.rules.systems.duel.setting_up import SETTING_UP
-from pbp.rules.systems.duel.state import Duel, rules_of
+from pbp.rules.systems.duel.state import Duel
 
 SYSTEM = System(
     name="duel",
@@ -17,7 +25,7 @@ SYSTEM = System(
     play=Play(
         state=Duel,
         events=(Judged,),
-        begin=lambda fight: Duel(rules_of(fight).control or fight.sides[0]),
+        begin=state_of_play.at_the_start,
         moves={**moves.MOVES, **rulings.MOVES, **duties.MOVES, **corrections.MOVES},
         not_in_play="This fight has no duel.",
         moved_on="the duel moved on",

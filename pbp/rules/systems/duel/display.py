@@ -15,7 +15,9 @@ from pbp.rules.systems.duel.dial import dial
 from pbp.rules.systems.duel.events import Judged
 from pbp.rules.systems.duel.meters import METERS
 from pbp.rules.systems.duel.state import duel_of, rules_of, unsettled
-from pbp.rules.systems.duel.tags import chance_with, tags_in_words, tags_of
+from pbp.rules.systems.duel.tags import chance_with, condition_choices, tags_in_words, tags_of
+
+_MOST_CLAIMS = 4
 
 
 class DuelSummary(TypedDict):
@@ -66,7 +68,8 @@ def _help_with(fight: Fight, person: Person, verbs: Collection[str]) -> list[str
     if "gamble" not in verbs and "allow" not in verbs:
         return []
     tags = " ".join(tags_of(rules_of(fight)))
-    return [f"Each tag shifts your 5 in 10: {tags}"]
+    claims = " ".join(each.value for each in condition_choices(fight, person)[:_MOST_CLAIMS])
+    return [f"Each tag shifts your 5 in 10: {tags}", *[f"For a condition: {claims}"] * bool(claims)]
 
 
 def _secrets(fight: Fight, person: Person) -> list[SecretNote]:

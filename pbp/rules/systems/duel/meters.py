@@ -29,6 +29,10 @@ class Shift:
     def moved(self, meter: Meter, ends: Ends, exchange: Exchange) -> Meter:
         return _placed(meter, ends, meter.at + exchange.direction)
 
+    def with_head_starts(self, ends: Ends, steps: tuple[int, int]) -> Meter:
+        """Where a duel starts if each side is given so many steps. Nobody has won yet."""
+        return _placed(Meter(), (ends[0] + 1, ends[1] - 1), steps[1] - steps[0])
+
     def winner(self, meter: Meter, ends: Ends) -> int | None:
         return 0 if meter.at <= ends[0] else 1 if meter.at >= ends[1] else None
 
@@ -66,6 +70,10 @@ class Tracks(Shift):
     def corrected(self, meter: Meter, side: int, number: int) -> Meter:
         tracks = with_side(meter.tracks, side, number)
         return Meter(tracks[1] - tracks[0], tracks)
+
+    def with_head_starts(self, ends: Ends, steps: tuple[int, int]) -> Meter:
+        first, second = (min(steps[side], abs(ends[side]) - 1) for side in (0, 1))
+        return Meter(second - first, (first, second))
 
     def winner(self, meter: Meter, ends: Ends) -> int | None:
         return next((side for side in (0, 1) if meter.tracks[side] >= abs(ends[side])), None)

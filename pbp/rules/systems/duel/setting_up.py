@@ -102,6 +102,7 @@ SETTING_UP = SettingUp(
     sheet_fields={
         "advantages": "For duels. One to a line, and three are free.",
         "weaknesses": "Each buys another advantage, up to five.",
+        "hurt": "In a duel each gives the other side a step of the meter, short of victory.",
     },
     from_form=_from_form,
     to_form=_to_form,

@@ -9,6 +9,14 @@ from pbp.rules.systems.duel.meters import METERS, Exchange
 from pbp.rules.systems.duel.state import Duel, Meter, duel_of, opposite, rules_of
 
 
+def at_the_start(fight: Fight) -> Duel:
+    """A side is as hurt as the worst hurt of its fighters, so that numbers are no handicap."""
+    rules = rules_of(fight)
+    first, second = (max(each.hurt for each in fight.still_in(side)) for side in fight.sides)
+    meter = METERS[rules.meter].with_head_starts(rules.ends, (second, first))
+    return Duel(rules.control or fight.sides[0], meter)
+
+
 def owing_side(fight: Fight, duel: Duel) -> str | None:
     """The side that owes a fact or a gamble. None while a ruling is awaited."""
     if duel.phase == "ruling":

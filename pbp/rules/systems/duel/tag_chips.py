@@ -3,7 +3,15 @@
 from pbp.common.words import listing, shortened
 from pbp.rules.systems.duel.state import Gamble, duel_of, rules_of
 from pbp.rules.systems.duel.tags import RISKY, tags_of
-from pbp.rules.systems.duel.traits import MOST_TRAIT, STRENGTH, WEAKNESS, claim_of, named_for
+from pbp.rules.systems.duel.traits import (
+    HINDERED,
+    MOST_TRAIT,
+    STRENGTH,
+    WEAKNESS,
+    claim_of,
+    conditions_to_claim,
+    named_for,
+)
 from pbp.rules.verbs.inputs import Asking, Chip
 
 MOST_OF_A_KIND = 6
@@ -25,7 +33,7 @@ _PLAINLY = {
 
 
 def for_a_gamble(asking: Asking) -> list[Chip]:
-    """Each advantage, and each weakness that this person knows of, has a chip of its own."""
+    """Each advantage, weakness and condition that this person knows of has a chip of its own."""
     assert asking.fighter
     gambler = asking.known[asking.fighter.name]
     foes = [
@@ -37,13 +45,19 @@ def for_a_gamble(asking: Asking) -> list[Chip]:
             claim_of(WEAKNESS, one): f"{foe.name}: {one}" for foe in foes for one in foe.weaknesses
         },
     }
+    conditions = conditions_to_claim(asking.fight, gambler.side, [gambler])
+    has_weaknesses = bool(traits[WEAKNESS])
+    traits[WEAKNESS] |= conditions[WEAKNESS]
+    traits[HINDERED] = conditions[HINDERED]
+    # A condition's chip takes nothing away: the place may still hinder, and a weakness be found.
+    stay = {HINDERED} if has_weaknesses else {HINDERED, WEAKNESS}
     kinds = {STRENGTH: "advantages", WEAKNESS: "weaknesses"}
     several = listing([kind for tag, kind in kinds.items() if len(traits[tag]) > 1], "or")
     helps = f"{_HELPS} (two {several} count as one)" if several else _HELPS
     return [
         each._replace(group=helps) if each.group == _HELPS else each
         for chip in _chips(asking)
-        for each in _one_for_each(chip, traits.get(chip.value, {}))
+        for each in _one_for_each(chip, traits.get(chip.value, {}), stays=chip.value in stay)
     ]
 
 
@@ -75,13 +89,13 @@ def _chips(asking: Asking) -> list[Chip]:
     ]
 
 
-def _one_for_each(chip: Chip, labels: dict[str, str]) -> list[Chip]:
+def _one_for_each(chip: Chip, labels: dict[str, str], stays: bool) -> list[Chip]:
     named = [
         chip._replace(value=claim, label=shortened(label, MOST_TRAIT))
         for claim, label in labels.items()
         if claim != chip.value
     ][:MOST_OF_A_KIND]
-    return named if named and len(named) == len(labels) else [*named, chip]
+    return named if named and len(named) == len(labels) and not stays else [*named, chip]
 
 
 def _for_a_ruling(asking: Asking, gamble: Gamble) -> list[Chip]:

@@ -9,8 +9,16 @@ from pbp.common.words import MINUS, fold, listing, one_line, quoted, typo_of
 from pbp.rules.cast import Person
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.state import Fight
-from pbp.rules.systems.duel.state import DuelRules, rules_of
-from pbp.rules.systems.duel.traits import IN_BRACKETS, STRENGTH, WEAKNESS, Traits, named_for
+from pbp.rules.systems.duel.state import DuelRules, duel_of, opposite, rules_of
+from pbp.rules.systems.duel.traits import (
+    HINDERED,
+    IN_BRACKETS,
+    STRENGTH,
+    WEAKNESS,
+    Traits,
+    conditions_to_claim,
+    named_for,
+)
 from pbp.rules.verbs.inputs import Choice
 
 MEANINGS = {
@@ -22,7 +30,7 @@ MEANINGS = {
     "-predictable": "is easy to see coming",
     "-countered": "meets a prepared defence",
     "-repeated": "resembles an earlier one",
-    "-hindered": "is hampered by the surroundings",
+    "-hindered": "is hampered by the surroundings, or a lasting condition",
     "-risky": "is unusually dangerous",
 }
 _AS_NOUNS = {
@@ -69,7 +77,16 @@ def tags_of(rules: DuelRules) -> list[str]:
 
 def tag_choices(fight: Fight, person: Person) -> list[Choice]:
     tags = tags_of(rules_of(fight))
-    return [Choice(tag, MEANINGS.get(tag, "a tag of this fight’s own")) for tag in tags]
+    usual = [Choice(tag, MEANINGS.get(tag, "a tag of this fight’s own")) for tag in tags]
+    return [*usual, *condition_choices(fight, person)]
+
+
+def condition_choices(fight: Fight, person: Person) -> list[Choice]:
+    """For whichever of this person's fighters are on the side that gambles next."""
+    side = opposite(fight, duel_of(fight).control)
+    own = list(filter(person.runs, fight.still_in(side)))
+    claims = conditions_to_claim(fight, side, own) if own else {}
+    return [Choice(claim, label) for each in claims.values() for claim, label in each.items()]
 
 
 def chance_with(tags: tuple[str, ...]) -> int:
@@ -87,6 +104,8 @@ def tags_in_words(tags: tuple[str, ...], traits: Traits = ()) -> list[str]:
 
 def _as_a_noun(tag: str, traits: Traits) -> str:
     noun, named = _AS_NOUNS.get(tag, tag[1:]), "; ".join(named_for(tag, traits))
+    if named and tag == HINDERED:  # It is then not the place that hinders.
+        return named
     return f"{noun} ({named})" if named else noun
 
 
@@ -102,7 +121,7 @@ def split_tags(segment: Segment, rules: DuelRules) -> tuple[str, tuple[str, ...]
         tags.append(_tag(found[1], found[2], known))
         pieces.append(segment.text[done : found.start()])
         done = found.end()
-        if tags[-1] in (STRENGTH, WEAKNESS) and (trait := IN_BRACKETS.match(live, done)):
+        if tags[-1] in (STRENGTH, WEAKNESS, HINDERED) and (trait := IN_BRACKETS.match(live, done)):
             traits.append((tags[-1], one_line(segment.text[trait.start(1) : trait.end(1)])))
             done = trait.end()
     words = _closed_up(_GAP.join([*pieces, segment.text[done:]]))

@@ -1,11 +1,13 @@
-"""Which advantage or weakness a tag stands for, written after it: "+strength(Tumbling)"."""
+"""Which advantage, weakness or condition a tag stands for: "+strength(Tumbling)"."""
 
 import re
+from collections.abc import Iterable
 
 from pbp.common.words import MINUS, one_line, shortened
 from pbp.rules.setup.model import Fighter
+from pbp.rules.state import Fight
 
-STRENGTH, WEAKNESS = "+strength", "+weakness"
+STRENGTH, WEAKNESS, HINDERED = "+strength", "+weakness", "-hindered"
 MOST_TRAIT = 60
 
 Traits = tuple[tuple[str, str], ...]
@@ -23,6 +25,19 @@ def as_written(trait: str) -> str:
 
 def claim_of(tag: str, trait: str) -> str:
     return f"{tag}({written})" if (written := as_written(trait)) else tag
+
+
+def conditions_to_claim(
+    fight: Fight, side: str, own: Iterable[Fighter]
+) -> dict[str, dict[str, str]]:
+    """By tag, each claim with its label: a gambler's own conditions hinder, and a foe's help."""
+    foes = [each for each in fight.still_in() if each.side != side]
+    return {
+        HINDERED: {claim_of(HINDERED, one): one for each in own for one in each.conditions},
+        WEAKNESS: {
+            claim_of(WEAKNESS, one): f"{foe.name}: {one}" for foe in foes for one in foe.conditions
+        },
+    }
 
 
 def named_for(tag: str, traits: Traits) -> list[str]:

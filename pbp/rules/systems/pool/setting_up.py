@@ -85,6 +85,7 @@ SETTING_UP = SettingUp(
     validate_fighter=_validate_fighter,
     sheet_fields={
         "pool": "How many d6 in a pool fight, from 1 to 10.",
+        "hurt": "In a pool fight each is a rung of the ladder, short of taken out.",
         "tactic": "“reckless”, a number to aim for, or under “reserve” another manner. "
         "Empty to give its orders yourself.",
     },

@@ -1,11 +1,17 @@
-"""Changes to a fighter's wound outside a round: coming, going, and the GM's correction."""
+"""A fighter's wound outside a round: at the start, coming and going, and the GM's correction."""
 
 from pbp.rules.fight.corrections import two_names
 from pbp.rules.fight.standings import set_standing
 from pbp.rules.posting import Posting
+from pbp.rules.state import Fight
 from pbp.rules.system_interface.play import Correction, StandingChange
 from pbp.rules.systems.pool.state import pool_of, rules_of, set_pool
 from pbp.rules.systems.pool.tracks import track_of
+
+
+def at_the_start(fight: Fight) -> dict[str, int]:
+    track = track_of(rules_of(fight))
+    return {each.name: track.at(min(each.hurt, track.top - 1)) for each in fight.fighters}
 
 
 def follow_standing(posting: Posting, name: str, change: StandingChange) -> None:

@@ -1,0 +1,33 @@
+"""A scene whose fighters have their live sheets. It is for showing, and is never stored."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from pbp.characters.living import live_fighters
+from pbp.common.value import as_json
+from pbp.games.seats import Visit
+from pbp.rules.state import Scene
+from pbp.rules.stored import read_scene
+
+
+def live_scene(at: Visit) -> Scene:
+    stored = live_scene_json(at)
+    return at.scene if stored == at.thread.scene else read_scene(stored)
+
+
+def live_scene_json(at: Visit) -> str:
+    """A game whose sheets have never changed costs no query."""
+    game = at.seat.game
+    if not (game.sheets_version and at.scene.fight):
+        return at.thread.scene
+    return _with_live_sheets(at.thread.scene, game.id, game.sheets_version)
+
+
+@lru_cache(maxsize=128)
+def _with_live_sheets(stored: str, game_id: int, sheets_version: int) -> str:
+    """The version is only for the cache's key."""
+    scene = read_scene(stored)
+    assert scene.fight
+    setup = replace(scene.fight.setup, fighter=tuple(live_fighters(game_id, scene.fight.fighters)))
+    return as_json(replace(scene, fight=replace(scene.fight, setup=setup)))
