@@ -17,6 +17,7 @@ from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, Segment
 from pbp.search.indexing import index_again
 from pbp.store.prebuilt_queries import first
 from pbp.store.tables.threads import Post, Revision, posts_between
+from pbp.threads.saved_rolls import with_rolls_where
 from pbp.threads.submitting import cast_for, lock_and_reload
 from pbp.threads.visibility import sees_post, shown
 from pbp.writing.parts import (
@@ -59,10 +60,12 @@ def quote(at: Visit, number: int) -> str:
 
 def edit(stale: Visit, number: int, text: str) -> ParsedPost:
     parsed = parse_post(text)
-    words = [each for each in parsed.segments if each.verb in _EDITABLE_KINDS]
     with lock_and_reload(stale) as at:
         post = _own_post(at, number)
         old = read_parts(post.parts)
+        were_rolled = {dice for part in old for dice in rolls_shown_in(part)}
+        parsed = with_rolls_where(were_rolled.__contains__, parsed)
+        words = [each for each in parsed.segments if each.verb in _EDITABLE_KINDS]
         rolled = [total for part in old if part.kind in _EDITABLE_KINDS for total in part.totals]
         is_same = _uneditable_text(parsed.segments) == _stored_uneditable_text(old)
         if not is_same or sum(len(each.rolls) for each in words) != len(rolled):

@@ -9,6 +9,7 @@ from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.filled_form import unanswered
 from pbp.threads.filled import Filled
 from pbp.threads.opening import with_begin
+from pbp.threads.saved_rolls import with_saved_rolls
 from pbp.threads.submitting import check_post
 from pbp.threads.telling import tell_parts
 from pbp.writing.parts import parse_post, parts_of
@@ -34,6 +35,7 @@ def preview(
         parsed = parse_post(text, is_typed)
         if parsed.calls_safety:
             return Preview(notes=["It pauses the scene without your name. Nothing else is posted."])
+        parsed = with_saved_rolls(at, parsed, speaker)
         posting = check_post(at, parsed, seen, speaker)
     except Refusal as refusal:
         return Preview(error=str(refusal))

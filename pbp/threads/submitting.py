@@ -34,6 +34,7 @@ from pbp.store.tables.threads import Post, Thread, thread_lock
 from pbp.threads import prepared
 from pbp.threads.history import History
 from pbp.threads.roll_log import log_draw, new_seed
+from pbp.threads.saved_rolls import with_saved_rolls
 from pbp.writing.parts import ParsedPost, parts_of, render_segments
 
 
@@ -60,6 +61,7 @@ def submit(
     if parsed.calls_safety and at.may_post:
         # The rest of the post is left out, since it would show who called for safety.
         return submit_for_the_clock(at, "safety", "")
+    parsed = with_saved_rolls(at, parsed, speaker)
     posting = check_post(at, parsed, seen, speaker, whisper_to)
     limits.count(limits.POSTS, at.seat.account_id)
     return _apply(at, parsed, posting)

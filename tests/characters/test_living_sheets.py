@@ -189,3 +189,16 @@ def test_each_change_and_a_saved_roll_has_a_button(site):
     assert mira.posts()[-1]["events"] == ["Mira rolled for Longsword: 1d1 (1) + 7 [HP] = 8"]
     sheet = mira.api(MIRA).json
     assert (sheet["conditions"], sheet["xp"]) == ([], 1)
+
+
+def test_a_saved_roll_inside_a_sentence_is_rolled_for_its_owner_and_outlasts_an_edit(site):
+    _, mira, ruel = site.fight(DUEL)
+    mira.post("/set Might = 3\n/set Longsword = d1+Might")
+    text = "I swing [[longsword+1]], then [[d1+Might]]. See [[Longsword lore]]."
+    post = mira.post(text)
+    assert [event[-3:] for event in post["events"]] == ["= 5", "= 4"]
+    assert not ruel.post("A fine [[Longsword]].")["events"]
+    mira.post("/set Longsword =")
+    mira.api(f"/threads/1/posts/{post['id']}", {"text": f"Again. {text}"}, "PUT")
+    html = mira.posts()[post["id"] - 1]["html"]
+    assert all(each in html for each in ("Again.", "<b>5</b>", "[[Longsword lore]]"))

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -30,6 +32,7 @@ _TOKEN = pattern(
     rf"|{ANNOTATION}|{QUOTATION}|(?P<word>(?!{DIE})[^\W\d_][\w'’]*+(?:-(?!{DIE})[^\W\d_]++)*)|\w++|."
 )
 _COUNT_OF_DICE = pattern(r"\(([^()]{1,200})\) ?(d(?:[0-9]+|%|f)[\w!<>=]*+)")
+_BETWEEN_TERMS = re.compile(r"[+*/]|(?<=[0-9)])-")
 _COUNTED = re.compile(r" ?([+-]?) ?")
 _DIGITS = re.compile("[0-9]{1,9}")
 _DICE_NEXT = pattern(rf" ?:? ?{DIE}")
@@ -92,24 +95,27 @@ def written_out(
     return rolls
 
 
-def refuse_loops(saved: Mapping[str, str]) -> None:
-    """Refuses saved rolls that name each other. Whatever else is wrong shows when one is rolled."""
+def refuse_loops(saved: Mapping[str, str], names: Iterable[str]) -> None:
+    """Refuses these saved rolls if they come round to themselves.
+
+    It looks only a short way, to stay quick. Any loop that it misses is refused when rolled.
+    """
     by_key = {fold(name): name for name in saved}
-    uses = {name: set(_names_in(text, by_key)) for name, text in saved.items()}
-    while settled := {name for name, used in uses.items() if not used & uses.keys()}:
-        uses = {name: used for name, used in uses.items() if name not in settled}
-    if looped := [name for name in uses if any(name in used for used in uses.values())]:
-        raise _loop(looped)
+    uses = cache(lambda name: dict.fromkeys(_names_in(saved[name], by_key)))
+    for name in names:
+        paths = [[name]]
+        for path in islice(paths, MOST_NESTED):  # It grows as it is read.
+            if name in uses(path[-1]):
+                raise _loop(sorted(path))
+            paths += ([*path, used] for used in uses(path[-1]))
 
 
 def _names_in(text: str, by_key: Mapping[str, str]) -> Iterator[str]:
     """The names that stand beside a sign. Any other word may be only a label."""
-    if not HAS_A_DIE.search(text):
-        return
-    for sign in re.finditer(r"^|[-+*/] ?", plain(text)):
-        found = _name_at(text, sign.end(), by_key)
-        if found and (sign[0] or _SUM_GOES_ON.match(plain(text), found[1])):
-            yield found[0]
+    first, *terms = (term.strip() for term in _BETWEEN_TERMS.split(plain(text)))
+    if terms and HAS_A_DIE.search(text):
+        yield from filter(None, [by_key.get(fold(first))])
+        yield from (found[0] for term in terms if (found := _name_at(term, 0, by_key)))
 
 
 def _loop(names: list[str]) -> Refusal:

@@ -1,8 +1,10 @@
 """Splitting a post into prose, code and declarations, and finding its rolls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, one_line, typo_of
@@ -239,6 +241,27 @@ def _after_verb(verb: str, source: str) -> slice:
     return slice(None)
 
 
+def with_named_rolls(segments: list[Segment], is_a_roll: Callable[[str], bool]) -> list[Segment]:
+    """Also rolls those [[names]] that show no die. Only a sheet tells them from [[Some Page]]."""
+    marked = []
+    for segment in segments:
+        bracketed = _INLINE_ROLL.finditer(segment.live) if segment.is_writing else ()
+        named = [
+            InlineRoll(*found.span(), found[1])
+            for found in bracketed
+            if not HAS_A_DIE.search(found[1]) and is_a_roll(found[1])
+        ]
+        rolls = sorted((*segment.rolls, *named), key=lambda roll: roll.start)
+        marked.append(replace(segment, rolls=tuple(rolls)) if named else segment)
+    if sum(len(each.rolls) for each in marked) > MOST_DICE:
+        raise _too_many_dice()
+    return marked
+
+
+def _too_many_dice() -> Refusal:
+    return Refusal(f"A post rolls at most {MOST_DICE:,} dice. Send it in parts.")
+
+
 def _read_inline(typed: str) -> Expression | str:
     try:
         return read_expression(typed)
@@ -253,4 +276,4 @@ def _check_size(written: list[tuple[str, str, str]]) -> None:
         raise Refusal(f"A post holds at most {MOST_DECLARATIONS} declarations and code blocks.")
     bracketed = (inside for _, _, live in written for inside in _INLINE_ROLL.findall(live))
     if sum(bool(HAS_A_DIE.search(inside)) for inside in bracketed) > MOST_DICE:
-        raise Refusal(f"A post rolls at most {MOST_DICE:,} dice. Send it in parts.")
+        raise _too_many_dice()

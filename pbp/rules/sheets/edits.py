@@ -8,7 +8,7 @@ from pbp.common.words import signed, whole_name
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.events import SheetChanged
-from pbp.rules.sheets.fields import LARGEST, amount_in, checked_conditions, checked_fields
+from pbp.rules.sheets.fields import LARGEST, amount_in, checked_conditions, refuse_too_many
 from pbp.rules.sheets.live import Edited, HistoryLine, character_of, keep, live_sheet
 from pbp.rules.sheets.secrecy import is_secret
 from pbp.rules.state import Change
@@ -20,14 +20,15 @@ class FieldEdit(Value, frozen=True, tag=True):
     field: str
     before: str | None
     after: str | None
-    """Either is None if the sheet has no such field."""
+    """Either is None if the sheet has no such field. Take `after` from `checked_value`."""
     is_relative: bool = False
     """It added an amount, which an undo can take off whatever the field has since become."""
 
     def applied_to(self, sheet: Fighter) -> Fighter:
         fields = sheet.fields | {self.field: self.after}
         kept = {name: value for name, value in fields.items() if value is not None}
-        return replace(sheet, fields=kept if self.is_relative else checked_fields(kept))
+        refuse_too_many(kept)
+        return replace(sheet, fields=kept)
 
     def opposite(self, sheet: Fighter) -> "FieldEdit | None":
         """None if that would overwrite a later change."""
@@ -114,7 +115,7 @@ class SheetEdited(Value, Change, frozen=True, tag=True):
 def edit(posting: Posting, fighter: Fighter, made: Edit, why: str = "") -> Fighter:
     """Changes a live sheet, with a line for its history and a way back. Returns the new sheet.
 
-    It refuses what no sheet may hold. The caller decides who may edit, and tells of it.
+    It refuses to overfill a sheet. The caller decides who may edit, and tells of it.
     """
     before = live_sheet(posting, fighter)
     if (after := made.applied_to(before)) == before:

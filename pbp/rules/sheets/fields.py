@@ -1,7 +1,7 @@
 """A sheet's fields. Each is stored as text, and its kind follows from how it is written."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sized
 from typing import Literal, NamedTuple
 
 from pbp.common.refusal import Refusal
@@ -92,8 +92,7 @@ def checked_fields(typed: Mapping[str, str]) -> dict[str, str]:
 
 
 def checked_pairs(typed: Collection[tuple[str, str]]) -> dict[str, str]:
-    if len(typed) > MOST_FIELDS:
-        raise Refusal(f"A sheet has at most {MOST_FIELDS} fields.")
+    refuse_too_many(typed)
     fields, keys = {}, set()
     for typed_name, value in typed:
         name = checked_name(typed_name)
@@ -101,8 +100,13 @@ def checked_pairs(typed: Collection[tuple[str, str]]) -> dict[str, str]:
             raise Refusal(f"Two fields are called {quoted(name)}. Give each its own name.")
         keys.add(name_key(name))
         fields[name] = checked_value(name, value)
-    refuse_loops(fields)
+    refuse_loops(fields, fields)
     return fields
+
+
+def refuse_too_many(fields: Sized) -> None:
+    if len(fields) > MOST_FIELDS:
+        raise Refusal(f"A sheet has at most {MOST_FIELDS} fields.")
 
 
 def checked_conditions(typed: Iterable[str]) -> tuple[str, ...]:

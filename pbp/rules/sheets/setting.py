@@ -6,7 +6,7 @@ from functools import partial
 from pbp.common.refusal import Refusal
 from pbp.common.words import pick, quoted, signed, whole_name
 from pbp.rules.dice.cursor import plain
-from pbp.rules.dice.named_parts import name_at
+from pbp.rules.dice.named_parts import name_at, refuse_loops
 from pbp.rules.dice.notation import HAS_A_DIE
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.working import Working
@@ -24,7 +24,7 @@ from pbp.rules.sheets.secrecy import hide_line, is_secret
 _SET, _ADD = "HP = 12/20", "HP -5"
 _AMOUNT_FIRST = re.compile(r"([+-]? ?[0-9d][0-9d+-]*) (?:to )?([^\W\d].*)", re.I)
 _AMOUNT_STARTS = re.compile(r" ?(?:\+|-(?![^\W\d])|-(?=d[0-9]))| (?=[0-9-]|d[0-9])", re.I)
-_SIGN = re.compile(r"[ :]*(?:by )?([+-]?)=? ?", re.I)
+_SIGN = re.compile(r"[ :]*(?:by )?(?:([+-])=?)? ?", re.I)
 _PLAIN_NUMBER = re.compile(
     r"([0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})(?:[.,;:]?$|[,;:]? (?![-+*/]\s?\d))"
 )
@@ -41,7 +41,7 @@ def set_field(posting: Posting, segment: Segment) -> None:
         if not typed and name not in fields:
             raise Refusal(f"Give {name} a value, like: /set {name} = 3")
         made = FieldEdit(name, fields.get(name), _value(name, typed, fields.get(name, "")))
-        edit(posting, fighter, made, why)
+        refuse_loops(edit(posting, fighter, made, why).fields, [name] if typed else [])
         hidden.append(is_secret(posting, fighter, f"field:{name}"))
         posting.events.append(
             SheetChanged("set", sentence(f"{fighter.name}: {made}", why), hidden[-1])
@@ -108,13 +108,15 @@ def _field_and_amount(sheet: Fighter, rest: str) -> tuple[str, str]:
         end = starts.start() if (starts := _AMOUNT_STARTS.search(plain(rest))) else len(rest)
         if whole_name(rest[:end], ["XP"]):
             checked_name("XP")
-        name = pick(rest[:end], sheet.fields, f"field of {sheet.name}’s")
+        name = pick(rest[:end], sheet.fields, "field")
     if not amount_in(sheet.fields[name]):
         raise Refusal(f"{sheet.name}’s {name} is not a number or a counter. Change it with /set.")
     return name, rest[end:]
 
 
 def _roll_for(posting: Posting, roller: Fighter, typed: str) -> SheetRoll:
+    if plain(typed).startswith("="):
+        raise Refusal(f"/add takes an amount, like “/add {_ADD}”. To give a value, use /set.")
     if not (HAS_A_DIE.search(typed) or name_at(typed, 0, live_sheet(posting, roller).fields)):
         instead = f", not {quoted(typed)}" if typed else ""
         raise Refusal(f"/add takes a whole number or dice{instead}. Write it like: /add {_ADD}")

@@ -69,6 +69,7 @@ def test_a_line_changes_a_field_and_an_undo_puts_it_back(game, line, field, valu
         ("Mira", "/add Sable: Nothing -1", "not yours"),
         ("Mira", "/add Gould -1", "Did you mean Gold"),
         ("Mira", "/add Motto +1", "not a number or a counter"),
+        ("Mira", "/add HP = 5", "use /set"),
         ("Mira", "/add HP", "a whole number or dice"),
         ("Mira", "/add HP -1.5", "a whole number or dice"),
         ("Mira", "/add HP -1d6\n/set HP = 3", "not known yet"),

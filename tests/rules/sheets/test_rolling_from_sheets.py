@@ -68,7 +68,7 @@ def test_the_working_shows_which_field_gave_what(game, typed, told):
         ("/roll Flurry adv", [7, 9]),
         ("/roll 2x Longsword", [5, 7]),
         ("/blind Longsword", [5]),
-        ("I heave, for [[d20+Might]]. See [[Longsword]] and [[Some Page]].", [5]),
+        ("I heave, for [[d20+Might]]. See [[Some Page]].", [5]),
         ("/set Might = 10\n/roll Longsword", [12]),
     ],
 )
