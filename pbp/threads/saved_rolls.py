@@ -9,7 +9,7 @@ from pbp.characters import characters
 from pbp.common.words import fold
 from pbp.games.seats import Visit
 from pbp.rules.parsing.declarations import with_named_rolls
-from pbp.rules.sheets.fields import kind_of
+from pbp.rules.sheets.fields import kind_of, name_and_value
 from pbp.writing.parts import ParsedPost, render_segments
 from pbp.writing.spoiler_checks import check_spoilers
 
@@ -18,7 +18,7 @@ _MORE_NOTATION = re.compile(r" ?[+*/<>=]| ?- ?[0-9]| (?:with )?(?:adv|dis)\w*$| 
 
 def with_saved_rolls(at: Visit, parsed: ParsedPost, speaker: str | None) -> ParsedPost:
     has_a_speaker = bool(speaker) or any(each.verb == "as" for each in parsed.segments)
-    names = cache(lambda: _saved_rolls(at, has_a_speaker))
+    names = cache(lambda: _saved_rolls(at, has_a_speaker) | _saved_in(parsed))
 
     def is_saved(typed: str) -> bool:
         key = fold(typed)
@@ -47,3 +47,10 @@ def _saved_rolls(at: Visit, has_a_speaker: bool) -> set[str]:
             if me.runs(sheet) and (has_a_speaker or not me.is_gm):
                 names.add(fold(name))
     return names
+
+
+def _saved_in(parsed: ParsedPost) -> set[str]:
+    """Those that the post itself saves."""
+    lines = (name_and_value(each.line) for each in parsed.segments if each.verb == "set")
+    named = (fold(name) for name, value in filter(None, lines) if kind_of(value) == "roll")
+    return {form for name in named for form in (name, name.rpartition(":")[2].strip())}

@@ -193,7 +193,8 @@ def test_each_change_and_a_saved_roll_has_a_button(site):
 
 def test_a_saved_roll_inside_a_sentence_is_rolled_for_its_owner_and_outlasts_an_edit(site):
     _, mira, ruel = site.fight(DUEL)
-    mira.post("/set Might = 3\n/set Longsword = d1+Might")
+    first = mira.post("/set Might = 3\n/set Longsword = d1+Might\nI try it: [[Longsword]].")
+    assert first["events"][-1].endswith("= 4")
     text = "I swing [[longsword+1]], then [[d1+Might]]. See [[Longsword lore]]."
     post = mira.post(text)
     assert [event[-3:] for event in post["events"]] == ["= 5", "= 4"]
@@ -202,3 +203,12 @@ def test_a_saved_roll_inside_a_sentence_is_rolled_for_its_owner_and_outlasts_an_
     mira.api(f"/threads/1/posts/{post['id']}", {"text": f"Again. {text}"}, "PUT")
     html = mira.posts()[post["id"] - 1]["html"]
     assert all(each in html for each in ("Again.", "<b>5</b>", "[[Longsword lore]]"))
+
+
+def test_the_history_holds_nothing_of_a_private_thread_until_it_is_opened(site):
+    gm, mira, _ = site.fight(DUEL)
+    text = "/xp Mira: +1 PLANTED\n/set Mira: Gold = 1 # PLANTED"
+    made = gm.api("/games/1/threads", {"title": "PLANTED", "text": text, "members": []}).json
+    assert "PLANTED" not in all_seen_by(mira)
+    gm.api(f"/threads/{made['id']}/members", {"members": None}, "PUT")
+    assert "Gold is 1 (PLANTED)" in mira.get(MIRA).text
