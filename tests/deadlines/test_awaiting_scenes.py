@@ -51,7 +51,7 @@ def test_it_goes_from_the_gm_to_everyone_and_back_by_form_and_mail(site, table):
     ruel.post("/roll d20", 2)
     (told,) = map(text_of, gm.mail())
     assert all(each in told for each in ("All the answers are in.", "She lifts the latch."))
-    assert all("what happens next from you" in gm.get(path).text for path in ("/", "/desk"))
+    assert all("the next post from you" in gm.get(path).text for path in ("/", "/desk"))
     assert "Waiting for the GM to say what happens next." in mira.get("/threads/2").text
     gm.post("It is the ferryman.", 2)
     assert awaited(gm) == ["Mira", "Ruel"]

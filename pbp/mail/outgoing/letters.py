@@ -1,7 +1,7 @@
 """Turning notices into letters: which travel together, and what each kind holds."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
@@ -85,6 +85,8 @@ def _news_letter(notices: list[Notice]) -> Letter | None:
 
 
 def _news_section(reader: Reader, reasons: list[str], notices: list[Notice]) -> Section:
+    if all(notice.kind == "unseen" for notice in notices):
+        reader = replace(reader, told=max(reader.told, reader.read))
     is_reminder = any(notice.kind == "reminder" for notice in notices)
     whole = section(reader, reasons, before_the_question(reader) if is_reminder else None)
     return within_limit(whole) if reader.wait else whole

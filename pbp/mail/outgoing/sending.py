@@ -192,7 +192,8 @@ def _note_told(section: Section) -> None:
         outbox.tell([member], "backlog", thread, str(last), post=first)
     if not section.whisper and not section.up_to:
         bookmark = bookmark_for(thread.id, member.id)
-        if bookmark.told >= section.told:  # Otherwise an earlier mail has just bounced.
+        # Otherwise an earlier mail has just bounced, and its posts are still to be sent.
+        if max(bookmark.told, bookmark.read) >= section.told:
             bookmark.change(told=max(thread.version, bookmark.told))
 
 

@@ -67,7 +67,7 @@ WAY_FORWARD = DutyKind(
 )
 REPLY = DutyKind("reply", "a reply", to_do="reply")
 CALLED = DutyKind("check", "a check", ("try",), to_do="roll a check")
-NEXT_POST = DutyKind("next", "what happens next", to_do="say what happens next")
+NEXT_POST = DutyKind("next", "the next post", to_do="say what happens next")
 RESUME = DutyKind("resume", "the word to resume", ("resume",), to_do="resume play")
 NEW_PLAYER = DutyKind(
     "recast",

@@ -121,3 +121,7 @@ def test_a_post_that_was_read_on_the_site_is_not_mailed(site, later):
     later(3)
     assert ["The crowd thins." in text_of(each) for each in mira.mail()] == [True]
     assert ruel.mail() == []
+    gm.post("Night falls.")
+    later(3)
+    (notice,) = map(text_of, ruel.mail())
+    assert ("Night falls." in notice, "The crowd thins." in notice) == (True, False)

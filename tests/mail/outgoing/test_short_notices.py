@@ -86,6 +86,16 @@ def test_a_turn_notice_has_its_board_and_at_most_120_words_of_ours(site, rules, 
     assert max(counts)[0] <= 120, max(counts)[1]
 
 
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_two_fights_at_once_make_two_short_notices(site, system):
+    toml = fight_file(f"[{system}]\n{WHEEL}", pcs=1, npcs=9)
+    gm, player = site.fight(toml)
+    gm.post("/begin", gm.api("/games/1/fights", {"toml": toml}).json["id"])
+    counts = [max(our_words(notice))[0] for notice in player.mail()]
+    assert len(counts) == 2
+    assert max(counts) <= 120
+
+
 def test_a_cut_notice_keeps_the_writing_and_the_dice_and_status_brings_the_rest(site, deliver):
     gm, *players = site.fight(fight_file(WHEEL, pcs=6, npcs=1))
     players[0].mail()
