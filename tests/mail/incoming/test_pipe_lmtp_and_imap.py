@@ -165,7 +165,7 @@ def test_a_whole_fight_by_mail_alone(tmp_path, smtp, settings):
                 "ruel": client.send_message,
                 "gm": lambda message: pipe(message, **settings),
             }
-            while "Victory" not in text_of(
+            while "Victory for" not in text_of(
                 notice := eventually(lambda: smtp.messages and smtp.messages.pop(0))
             ):
                 assert "not posted" not in text_of(notice)
