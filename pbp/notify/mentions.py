@@ -6,7 +6,7 @@ from pbp.common.words import fold, name_key
 from pbp.notify import outbox
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
-from pbp.rules.verbs.thread_verbs import characters
+from pbp.rules.speakers import characters
 from pbp.store.tables.games import Member
 from pbp.store.tables.threads import Thread
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal, Stale
 from pbp.common.words import listing
+from pbp.rules import speakers
 from pbp.rules.cast import CLOCK
 from pbp.rules.dice.notation import MOST_DICE
 from pbp.rules.dice.rolling import Roller
@@ -75,6 +76,7 @@ def check(
             play_of(fight).after_declarations(posting, segments)
         if {"begin", "in"} & set(posting.moves):
             _refuse_unplayed_pcs(posting)
+        aftermath.refuse_changing_a_written_end(posting, before)
         refuse_taking_spent_xp(posting, before.fight)
         whisper_if_all_is_hidden(posting, segments)
         posting.is_in_the_story = awaiting.is_in_the_story(posting, segments)
@@ -217,7 +219,7 @@ def _declare(posting: Posting, segment: Segment) -> None:
         posting.moves.append(verb)
     for place, inline in enumerate(segment.rolls):
         thread_verbs.plan_inline_roll(posting, inline, (posting.place, place))
-    if speaker := posting.speaker or thread_verbs.only_character(posting):
+    if speaker := posting.speaker or speakers.only_character(posting):
         is_own_voice = verb == "ooc" or isinstance(MOVES.get(verb), PersonMove)
         if not is_own_voice:
             posting.actors.setdefault(posting.place, speaker.name)
@@ -230,7 +232,7 @@ def _is_made_as_a_move(posting: Posting, verb: str) -> bool:
         return False
     if not isinstance(MOVES[verb], FighterMove) or fight.status == "setup":
         return True
-    writer = posting.speaker or thread_verbs.only_character(posting)
+    writer = posting.speaker or speakers.only_character(posting)
     return not writer or writer.name in fight.names
 
 

@@ -84,7 +84,7 @@ class Event(Value, frozen=True, tag=True):
 class Told(Event, frozen=True):
     """An event that is no more than its words."""
 
-    kind: Literal["note", "wheel", "result", "fate"]
+    kind: Literal["note", "wheel", "start", "result", "fate"]
     """A "fate" is a turn of events that the story must not leave out."""
     text: str
 
@@ -94,7 +94,7 @@ class Told(Event, frozen=True):
 
     @property
     def story(self) -> str:
-        return self.text if self.kind in ("result", "fate") else ""
+        return self.text if self.kind in ("start", "result", "fate") else ""
 
     def __str__(self) -> str:
         return self.text

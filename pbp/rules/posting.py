@@ -152,7 +152,9 @@ class Posting:
         for change in reversed(step.changes):
             change.take_back(self)
 
-    def tell(self, text: str, kind: Literal["note", "wheel", "result", "fate"] = "note") -> None:
+    def tell(
+        self, text: str, kind: Literal["note", "wheel", "start", "result", "fate"] = "note"
+    ) -> None:
         self.events.append(Told(kind, text))
 
 

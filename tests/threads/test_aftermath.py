@@ -151,3 +151,13 @@ def test_the_set_up_form_starts_a_fighter_hurt_for_that_fight_only(site):
     assert gm.fight(2)["pool"]["status"]["Mira"] == "harmed"
     assert "hurt = 2" in gm.api("/threads/2/fight.toml").text
     assert gm.post("/brawl Mira vs 1 Rat")["fight"]["pool"]["status"]["Mira"] == "fresh"
+
+
+def test_a_player_whose_pc_has_died_writes_and_rolls_as_their_new_one(site):
+    gm, mira, _ = after_a_brawl(site)
+    gm.post("/condition Mira: dead")
+    mira.api("/games/1/characters", {"name": "Wren", "skills": {"Lore": 2}})
+    mira.post("I come down the quay.\n/roll d20+Lore")
+    assert (mira.posts()[-1]["byline"], told(mira)[:11]) == ("Wren", "Wren rolled")
+    gm.post("/call everyone: Lore")
+    assert "Mira" not in told(gm)

@@ -67,6 +67,22 @@ def require_awaited(scene: Scene) -> Fight:
     return fight
 
 
+def refuse_changing_a_written_end(posting: Posting, before: Scene) -> None:
+    """After the check. An amendment could otherwise leave the winner dead on their sheet."""
+    was, now = before.fight, posting.scene.fight
+    if not (was and now and was.began == now.began and was.ended != now.ended):
+        return
+    number = posting.step.previous if posting.step else 0
+    while was.ended == posting.scene.aftermath_of and number > was.ended > 0:
+        step = posting.past.step(number)
+        if any(isinstance(each, AftermathWritten) for each in step.changes):
+            raise Refusal(
+                f"That would change how the fight ended, and its aftermath is written (#{number}). "
+                "Take that back first, with /undo."
+            )
+        number = step.previous
+
+
 def outcomes_of(fight: Fight, sheets: Iterable[Fighter]) -> list[Outcome]:
     """For everyone but extras, PCs first. What is already on a live sheet is left out."""
     cast = sorted((each for each in sheets if not kind_of(each)), key=lambda each: each.npc)

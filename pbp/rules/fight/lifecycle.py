@@ -32,7 +32,7 @@ def _begin(posting: Posting, segment: Segment) -> None:
     begin(posting, "The fight begins.")
 
 
-def begin(posting: Posting, words: str, kind: Literal["note", "fate"] = "note") -> None:
+def begin(posting: Posting, words: str, kind: Literal["note", "start"] = "note") -> None:
     """Begins the scene's fight, which is in set-up, and says so in these words."""
     by_id = {sheet.character: sheet for sheet in posting.cast.characters() if sheet.character}
     by_name = {name_key(sheet.name): sheet for sheet in posting.cast.characters()}

@@ -15,13 +15,14 @@ from pbp.rules.setup.model import Fighter, Side
 from pbp.rules.setup.validation import validated_with_sheets
 from pbp.rules.sheets import death
 from pbp.rules.sheets.live import live_sheet, without_living_part
+from pbp.rules.speakers import characters
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import system_of
 from pbp.rules.system_interface.play import awaited_pcs
 from pbp.rules.verbs.inputs import OPTIONAL_TEXT, TEXT, Input
 from pbp.rules.verbs.kinds import FighterMove, Move, PersonMove
-from pbp.rules.verbs.thread_verbs import characters
 
+_WITH_HURT = re.compile(r"\((?:badly )?hurt\b", re.I)
 _WITH_SIDE = re.compile(r"(.+?),? (?:on )?side:? (.+)", re.I)
 
 
@@ -50,6 +51,10 @@ def _in(posting: Posting, segment: Segment) -> None:
     fight = posting.fight
     found = None if whole_name(segment.line, fight.names) else _WITH_SIDE.fullmatch(segment.line)
     typed = found[1] if found else segment.line
+    if _WITH_HURT.search(typed):
+        raise Refusal(
+            "Only those who start a fight start it hurt. Bring them in, then /correct it."
+        )
     sheets = characters(posting)
     absent = [name for name in sheets if name in fight.out or name not in fight.names]
     # With a side, a name that is nobody's whole name and fits nobody absent is a new NPC.

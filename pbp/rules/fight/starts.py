@@ -68,7 +68,7 @@ def _begin_prepared(posting: Posting, segment: Segment) -> None:
         raise Refusal(f"No fight is prepared. Set one up first, or start one here with {verbs}.")
     chosen = prepared[pick(segment.line, prepared, "prepared fight")]
     make_way_for(posting, chosen.setup, chosen.thread)
-    begin(posting, f"The fight begins: {_teams_in_words(list(posting.fight.fighters))}.", "fate")
+    begin(posting, f"The fight begins: {_teams_in_words(list(posting.fight.fighters))}.", "start")
 
 
 def _require_room(posting: Posting) -> None:
@@ -103,7 +103,7 @@ def _start(posting: Posting, setup: Setup, words: str) -> None:
     ):
         raise Refusal("This kind of fight keeps no count of harm, so nobody can start it hurt.")
     make_way_for(posting, checked)
-    begin(posting, words, "fate")
+    begin(posting, words, "start")
     _introduce(posting)
 
 

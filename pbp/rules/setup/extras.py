@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pbp.common.refusal import Refusal
 from pbp.common.words import name_key, unquoted, whole_name
 from pbp.rules.setup.model import MOST_FIGHTERS, Fighter
+from pbp.rules.sheets import death
 
 _NUMBERED = re.compile(r"(.+) [0-9]{1,3}")
 _SO_MANY = re.compile(r"([0-9]{1,9})(?: ?[x×])? (.+)", re.I)
@@ -45,7 +46,8 @@ def extras_in(typed: str, cast: Collection[Fighter], taken: Collection[str]) -> 
         return []
     if not 1 <= int(found[1]) <= MOST_FIGHTERS:
         raise Refusal(f"Extras come 1 to {MOST_FIGHTERS} at a time, not {int(found[1]):,}.")
-    kind, in_use = _kind_meant(found[2], cast), [*taken, *(each.name for each in cast)]
+    barred = (each.name for each in cast if not each.npc or death.is_among(each.conditions))
+    kind, in_use = _kind_meant(found[2], cast), [*taken, *barred]
     names = (name for n in count(1) if not whole_name(name := f"{kind} {n}", in_use))
     return [new_npc(name, cast) for name in islice(names, int(found[1]))]
 

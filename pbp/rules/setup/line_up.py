@@ -142,8 +142,10 @@ def _pcs_meant_by(typed: str, cast: Cast) -> list[Fighter]:
     key = name_key(typed)
     if key in ("party", name_key(THE_PARTY), "everyone"):
         return whole_party(cast)
-    players = (each for each in cast.people if name_key(each.name) == key)
+    players = [each for each in cast.people if name_key(each.name) == key]
     meant = [each for player in players for each in _pcs_of(player, cast)]
+    if players and not (meant or players[0].is_gm):
+        raise Refusal(f"{players[0].name} has no living character to fight with.")
     pcs = (each for each in cast.characters() if not each.npc)
     meant = meant or [each for each in pcs if f" {key} " in f" {name_key(each.name)} "]
     if meant[1:]:

@@ -11,6 +11,7 @@ from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.fields import MOST_NAME
 from pbp.rules.sheets.live import character_of, live_sheet
+from pbp.rules.speakers import only_character
 
 _COLON = re.compile(r"[:：]")
 _AN_AMOUNT = re.compile(r"[-+0-9]|spends? [0-9]", re.I)
@@ -28,10 +29,7 @@ def own_fighter(posting: Posting) -> Fighter | None:
     """Whose sheet the writer means when they name nobody. A GM has none of their own."""
     if posting.speaker or posting.poster.is_gm:
         return posting.speaker
-    fighters = posting.scene.fight.fighters if posting.scene.fight else ()
-    own = list(filter(posting.poster.runs, fighters))
-    own = own or list(filter(posting.poster.runs, posting.cast.characters()))
-    return own[0] if len(own) == 1 else None
+    return only_character(posting)
 
 
 def read_line(posting: Posting, segment: Segment, example: str) -> tuple[list[Fighter], str, str]:

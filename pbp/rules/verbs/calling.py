@@ -7,6 +7,7 @@ import msgspec
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import listing, name_key, pick_several, whole_name
+from pbp.rules import speakers
 from pbp.rules.events import Called
 from pbp.rules.fight.calls import change_calls, set_calls
 from pbp.rules.fight.checks import (
@@ -18,8 +19,8 @@ from pbp.rules.fight.checks import (
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
+from pbp.rules.sheets import death
 from pbp.rules.state import Call
-from pbp.rules.verbs import thread_verbs
 from pbp.rules.verbs.inputs import Input, Writer
 from pbp.rules.verbs.kinds import ThreadVerb
 
@@ -29,7 +30,7 @@ _AFTER_THE_NAMES = re.compile(r":| for ", re.I)
 
 
 def _pcs(posting: Posting) -> dict[str, Fighter]:
-    return {name: each for name, each in thread_verbs.characters(posting).items() if not each.npc}
+    return {name: each for name, each in speakers.characters(posting).items() if not each.npc}
 
 
 def _pc_of(pcs: dict[str, Fighter], call: Call) -> Fighter | None:
@@ -41,7 +42,9 @@ def _called_on(posting: Posting, typed: str) -> list[Fighter]:
     here = {person.id for person in posting.cast.people}
     if name_key(typed) in _EVERYONE and not whole_name(typed, pcs):
         present = fight.still_in() if fight and fight.status == "running" else pcs.values()
-        if everyone := [each for each in present if not each.npc and each.player in here]:
+        if everyone := [
+            each for each in death.the_living(present) if not each.npc and each.player in here
+        ]:
             return everyone
         raise Refusal("No PC here has a player to call on.")
     named = [pcs[name] for name in pick_several(typed, pcs, "PC")]
@@ -116,7 +119,7 @@ def review(posting: Posting) -> None:
 def _pcs_here(writer: Writer) -> list[Fighter]:
     fight, here = writer.scene.fight, {person.id for person in writer.cast.people}
     known = fight.fighters if fight and fight.status == "running" else writer.cast.characters()
-    return [each for each in known if not each.npc and each.player in here]
+    return [each for each in death.the_living(known) if not each.npc and each.player in here]
 
 
 def _skills(writer: Writer) -> list[str]:

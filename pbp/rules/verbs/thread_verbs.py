@@ -26,28 +26,14 @@ from pbp.rules.parsing.commands import Command
 from pbp.rules.parsing.segment import InlineRoll, Segment, required_text
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.setup.model import Fighter
-from pbp.rules.sheets import death
 from pbp.rules.sheets.rolls import SheetRoll, writers_rolls
+from pbp.rules.speakers import characters, only_character
 from pbp.rules.state import GM, Pause, SegmentPlace
 from pbp.rules.verbs import picks
 from pbp.rules.verbs.inputs import Input, Writer, asked_as
 from pbp.rules.verbs.kinds import IsName, Secrecy, ThreadVerb
 
 MOST_VOICE_NAME = 60
-
-
-def characters(posting: Posting) -> dict[str, Fighter]:
-    """The game's characters, with the fight's own copy of those who are in one now."""
-    fighters = posting.scene.fight.fighters if posting.scene.fight else ()
-    sheets = posting.cast.characters()
-    if posting.scene.current_fight:
-        copied = {each.character for each in fighters if each.character}
-        everyone = [*(each for each in sheets if each.character not in copied), *fighters]
-    else:  # An extra may still say how they fell, and a player whisper to an NPC whom they met.
-        kept = {each.character for each in sheets}
-        others = (f for f in fighters if f.character not in kept and (f.npc or not f.character))
-        everyone = [*others, *sheets]
-    return {each.name: each for each in {name_key(c.name): c for c in everyone}.values()}
 
 
 def written_as(posting: Posting) -> Fighter | None:
@@ -81,17 +67,6 @@ def speak_as(posting: Posting, typed: str) -> None:
         yours = f"You run {listing(own)}." if own else "You run nobody here."
         raise Refusal(f"{name} is not yours to play. {yours}")
     posting.speaker = everyone[name]
-
-
-def only_character(posting: Posting) -> Fighter | None:
-    """Whom a player writes as when they do not say. A GM writes as the GM."""
-    fight, me = posting.scene.current_fight, posting.poster
-    if me.is_gm:
-        return None
-    own = list(filter(me.runs, fight.fighters if fight else ()))
-    own = own or list(filter(me.runs, characters(posting).values()))
-    own = death.the_living(own) or own
-    return own[0] if len(own) == 1 else None
 
 
 def plan_roll(

@@ -112,4 +112,5 @@ def _board(
 
 
 def _folded_away(mover: move_form.Mover) -> move_form.Mover:
-    return mover._replace(offers=[each._replace(is_handy=False) for each in mover.offers])
+    offers = [each._replace(is_handy=each.verb == "resume") for each in mover.offers]
+    return mover._replace(offers=offers)

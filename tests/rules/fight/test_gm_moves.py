@@ -32,3 +32,13 @@ def test_a_fighters_name_stands_for_their_side():
     assert "for Crew" in game.says("GM", "/in Bosun side Mira")
     game.says("GM", "/winner old tomas")
     assert game["result"] == {"kind": "win", "winner": "Crew"}
+
+
+def test_no_amendment_changes_an_end_whose_aftermath_is_written():
+    game = Game("[duel]\nrange = [-1, 1]")
+    game.says("Mira", "/fact I hold the stair.")
+    game.says("Ruel", "/gamble I leap", 6)
+    game.says("GM", "/aftermath\n/condition Ruel: dead")
+    assert "changes nothing" in game.says("GM", "/amend -risky")
+    assert "aftermath is written (#3)" in game.refuses("GM", "/amend +strength")
+    assert "Victory for Ruel" in game.says("GM", "/undo\n/undo\n/amend +strength")

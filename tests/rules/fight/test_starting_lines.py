@@ -10,7 +10,7 @@ NPCS = [
     Fighter("Ruel the traitor", npc=True, character=8),
     Fighter("Salt and Smoke", npc=True, character=9),
     Fighter("Thug", npc=True, pool=2, character=10),
-    Fighter("Thug 2", npc=True, character=11),
+    Fighter("Thug 2", npc=True, character=11, conditions=("dead",)),
 ]
 
 
