@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pbp.characters import history as sheet_history
 from pbp.characters import identities, living
+from pbp.characters.layouts import layout_of
 from pbp.characters.sheets import (
     Sheet,
     items_of,
@@ -150,17 +151,27 @@ def save_living(
         before = after = editable(seat, character_id)
         if fields is not None:
             after = replace(after, fields=checked_fields(fields))
+            layout = layout_of(seat.game.id)
+            for name, value in after.fields.items():
+                if value != before.fields.get(name):
+                    layout.refuse_wrong_kind(after, name, value)
         if conditions is not None:
             after = replace(after, conditions=checked_conditions(conditions))
-        if not seat.is_gm:
-            death.refuse_raising(before, after)
-        living.store(row := Character.get_by_id(character_id), after)
-        _note(seat, row, sheet_history.differences(before, after), one_line(clean(why)))
+        changes = sheet_history.differences(before, after)
+        store_living(seat, before, after, changes, one_line(clean(why)))
 
 
-def _note(seat: Seat, row: Character, changes: list[str], why: str = "") -> None:
+def store_living(seat: Seat, before: Fighter, after: Fighter, changes: list[str], why: str) -> None:
+    """Stores what someone has changed outside any post, with its history. Needs the lock."""
+    if not seat.is_gm:
+        death.refuse_raising(before, after)
+    living.store(row := Character.get_by_id(before.character), after)
+    _note(seat, row, changes, why, after.xp - before.xp)
+
+
+def _note(seat: Seat, row: Character, changes: list[str], why: str = "", xp: int = 0) -> None:
     if changes:
-        sheet_history.note_edit(seat, row.id, changes, why)
+        sheet_history.note_edit(seat, row.id, changes, why, xp)
         row.change(has_news=bool(row.has_news or not seat.is_gm))
 
 

@@ -33,12 +33,15 @@ class Line:
     post: int | None = None
 
 
-def note_edit(seat: Seat, character_id: int, changes: list[str], why: str = "") -> None:
+def note_edit(
+    seat: Seat, character_id: int, changes: list[str], why: str = "", xp: int = 0
+) -> None:
     SheetChange.add(
         character=character_id,
         member=seat.person.id,
         changes="\n".join(changes),
         why=why,
+        xp=xp,
         made_at=clock.now(),
     )
 

@@ -9,6 +9,8 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from pbp.characters import living
+from pbp.characters.layouts import layout_of
 from pbp.characters.sheets import read_sheet, revealed_in
 from pbp.common.value import as_json
 from pbp.common.words import name_key, whole_name
@@ -42,6 +44,9 @@ def add(game_id: int, fighter: Fighter) -> Character:
     fighter = replace(fighter, name=free_name(game_id, fighter.name))
     row = Character.add(game=game_id, name=fighter.name, sheet="")
     store_sheet(row, fighter)
+    # The fields that a fighter brings follow, and must not find starting values in their place.
+    if starts := layout_of(game_id).starts_for(fighter):
+        living.store(row, Fighter(fighter.name, fields=starts))
     return row
 
 

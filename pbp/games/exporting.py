@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from pbp.characters import characters, history
+from pbp.characters.layouts import layout_for
 from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
 from pbp.games.contents import Contents, contents_for
@@ -128,6 +129,7 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
         "banner": json_views.banner_of(seat),
         "members": json_views.members_of(seat),
         "characters": json_views.characters_of(seat),
+        "sheet": layout_for(seat),
         "notes": [json_views.note_of(note) for note in notes.notes_for(seat)],
         "chapters": json_views.chapters_of(seat, contents),
     }

@@ -7,6 +7,7 @@ from pbp.common.refusal import Refusal
 from pbp.common.value import Value
 from pbp.common.words import listing
 from pbp.rules.setup.model import Fighter, Setup
+from pbp.rules.sheets.layout import Layout
 
 
 class Person(Value, frozen=True):
@@ -55,6 +56,8 @@ class Cast(Value, frozen=True):
     """The NPCs whom the players know of, and the items of each sheet that they are shown."""
     away: frozenset[int] = frozenset()
     """Those of them who have said that they are away."""
+    layout: Callable[[], Layout] = Layout
+    """The game's own sheet."""
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
 

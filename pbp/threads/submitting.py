@@ -6,6 +6,7 @@ from functools import cache
 
 from pbp import limits
 from pbp.characters import characters, living, records
+from pbp.characters.layouts import layout_of
 from pbp.characters.sheets import knows_of, revealed_in
 from pbp.common import clock
 from pbp.common.value import as_json
@@ -137,6 +138,7 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
         is_in_character=at.thread.status != "ooc",
         sheet=cache(living.sheet_of),
         revealed=lambda: revealed_in(seat.game.revealed),
+        layout=cache(lambda: layout_of(seat.game.id)),
     )
 
 

@@ -14,7 +14,18 @@ from pbp.store.database import db
 from pbp.web import api, deleting, demo, errors, images, search, site, visitor
 from pbp.web.accounts import account, admin, calendar_feed, mail, signing_in
 from pbp.web.forms.hooks import guard_forms_in
-from pbp.web.games import chapters, characters, desk, exporting, games, joining, notes, webhooks
+from pbp.web.games import (
+    chapters,
+    characters,
+    desk,
+    exporting,
+    games,
+    joining,
+    layouts,
+    notes,
+    sheet_edits,
+    webhooks,
+)
 from pbp.web.setup import forecasts, setup_pages
 from pbp.web.threads import (
     aftermath,
@@ -35,6 +46,7 @@ _VIEW_MODULES = (
     *(site, search, images),
     *(signing_in, account, mail, calendar_feed, admin),
     *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
+    *(layouts, sheet_edits),
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),
     aftermath,

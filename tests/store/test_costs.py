@@ -16,7 +16,7 @@ QUERIES = {
     "GET /": 8,
     "GET /desk": 15,
     "GET /games/GAME": 10,
-    "GET /games/GAME/characters/CHARACTER": 10,
+    "GET /games/GAME/characters/CHARACTER": 11,
     "GET /threads/THREAD": 8,
     "GET /threads/THREAD/rolls": 6,
     "GET /threads/THREAD/news": 8,

@@ -50,6 +50,12 @@ SENT = {
     "games.readdress": {"email": "ivor@example.test"},
     "games.new_thread": NAMED,
     "characters.edit": {"name": "Brand", "player": "npc"},
+    "layouts.edit": {"s0-name": "Body", "s0f0-name": "Luck", "s0f0-start": "3/3"},
+    "sheet_edits.counter": {"field": "Grit", "amount": "1"},
+    "sheet_edits.conditions": {"condition": "A limp"},
+    "sheet_edits.xp": {"action": "award", "amount": "1"},
+    "sheet_edits.fields": {"new_name": "Pet", "value": "a crow"},
+    "api.change_game_sheet": {"ready": "duel"},
     "joining.ask_as_a_stranger": STRANGER,
     "joining.decide": {"role": "player"},
     "notes.edit_note": NAMED,
@@ -139,6 +145,7 @@ class Tour:
         self.site, self.gm, self.mira = site, gm, mira
         allow_private(site)
         gm.api("/games/1/notes", NAMED)
+        gm.api("/games/1/characters/1", {"fields": {"Grit": "5/5"}}, "PATCH")
         chapter = gm.api("/games/1/chapters", {"title": "The road", "gathers": True}).json["id"]
         self.setup = gm.api("/games/1/fights", {"toml": FIGHT}).json["id"]
         self.wheel = gm.api("/games/1/fights", {"toml": WHEEL}).json["id"]
@@ -253,6 +260,8 @@ class Tour:
             values["thread_id"] = self.setup if rule.endpoint in IN_A_SETUP else self.wheel
         if rule.endpoint.endswith("delete_character"):
             values["character_id"] = self.idle
+        if rule.endpoint.startswith("sheet_edits."):
+            values["character_id"] = 1
         if "/waits/" in rule.rule:
             values["member_id"] = self.wait.member_id
         if rule.endpoint == "mail.original_of_post":

@@ -24,7 +24,7 @@ RULES = {
         account.sign_out_others account.send_proof_link calendar_feed.new_calendar_link desk.tables
         games.new_game_form games.new_game api.add_game api.get_me api.change_me api.delete_me
         api.search deleting.recently_deleted deleting.restore deleting.own_posts api.list_deleted
-        api.restore_deleted api.get_deleted_posts
+        api.restore_deleted api.get_deleted_posts api.list_ready_sheets
     """,
     "spectator": """
         mail.choose_mail games.game games.remove characters.profile images.image joining.ask_to_join
@@ -40,7 +40,8 @@ RULES = {
     "player": """
         mail.original_of_post games.new_thread characters.edit characters.set_portrait
         threads.stop_the_scene posts.write posts.edit posts.delete composing.keep_draft
-        composing.extras
+        composing.extras sheet_edits.counter sheet_edits.conditions sheet_edits.xp
+        sheet_edits.fields
         composing.add_image composing.keep_as_typed api.add_character api.change_character
         api.set_portrait api.add_image api.add_post api.edit_post api.delete_post api.preview_post
         api.save_draft api.add_thread thread_settings.edit api.tend_thread deleting.delete_thread
@@ -62,6 +63,7 @@ RULES = {
         api.get_fight_file api.change_setup api.change_beats api.get_forecast api.prod
         api.get_revealed api.get_beats deleting.delete_game api.delete_game games.set_banner
         games.remove_banner api.set_banner api.remove_banner
+        layouts.edit api.get_game_sheet api.change_game_sheet
         thread_members.edit api.get_thread_members api.change_thread_members
         aftermath.write api.dismiss_aftermath
     """,

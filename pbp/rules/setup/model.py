@@ -24,6 +24,7 @@ Text = Annotated[str, Meta(max_length=MOST_TEXT)]
 Small = Annotated[int, Meta(ge=1, le=100)]
 FieldValue = Annotated[str, Meta(max_length=200, extra={"takes_a_number": True})]
 DiceCount = Annotated[int, Meta(ge=1, le=MOST_DICE_IN_POOL)]
+Skills = Annotated[dict[Name, DiceCount], Meta(max_length=200)]
 GridLength = Annotated[int, Meta(ge=1, le=WIDEST_GRID)]
 Squares = Annotated[tuple[Name, ...], Meta(max_length=WIDEST_GRID**2)]
 Segments = Literal[4, 6, 8]
@@ -46,7 +47,7 @@ class Fighter(Value, frozen=True):
     pool: DiceCount = USUAL_POOL
     tactic: int | str | None = None
     target: Name | None = None
-    skills: Annotated[dict[Name, DiceCount], Meta(max_length=200)] = {}
+    skills: Skills = {}
     at: Name | None = None
     hurt: Annotated[int, Meta(ge=0, le=MOST_HURT)] = 0
     """How many steps of harm they start this fight with. Each system says what a step is."""

@@ -16,6 +16,7 @@ from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.edits import FieldEdit, edit
 from pbp.rules.sheets.events import SheetChanged, sentence
 from pbp.rules.sheets.fields import Amount, amount_in, checked_name, checked_value, name_and_value
+from pbp.rules.sheets.layout import Layout
 from pbp.rules.sheets.live import Edited, live_sheet
 from pbp.rules.sheets.naming import own_fighter, read_line
 from pbp.rules.sheets.rolls import SheetRoll, refuse_if_awaiting_dice, rolls_from
@@ -35,19 +36,27 @@ def set_field(posting: Posting, segment: Segment) -> None:
     typed_name, typed = _name_and_value(rest)
     hidden = []
     for fighter in fighters:
-        fields = live_sheet(posting, fighter).fields
-        name = whole_name(typed_name, fields) or checked_name(typed_name)
-        refuse_if_awaiting_dice(posting, fighter, name)
-        if not typed and name not in fields:
-            raise Refusal(f"Give {name} a value, like: /set {name} = 3")
-        made = FieldEdit(name, fields.get(name), _value(name, typed, fields.get(name, "")))
-        refuse_loops(edit(posting, fighter, made, why).fields, [name] if typed else [])
-        hidden.append(is_secret(posting, fighter, f"field:{name}"))
+        made = field_edit(posting.cast.layout(), live_sheet(posting, fighter), typed_name, typed)
+        refuse_if_awaiting_dice(posting, fighter, made.field)
+        edit(posting, fighter, made, why)
+        hidden.append(is_secret(posting, fighter, f"field:{made.field}"))
         posting.events.append(
             SheetChanged("set", sentence(f"{fighter.name}: {made}", why), hidden[-1])
         )
     if any(hidden):
         hide_line(posting, with_all_it_does=all(hidden))
+
+
+def field_edit(layout: Layout, sheet: Fighter, typed_name: str, typed: str) -> FieldEdit:
+    """Giving a field a value, by a post or on the character's page."""
+    fields = sheet.fields
+    name = whole_name(typed_name, [*fields, *layout.of(sheet).slots]) or checked_name(typed_name)
+    if not typed and name not in fields:
+        raise Refusal(f"Give {name} a value, like: /set {name} = 3")
+    if value := _value(name, typed, fields.get(name, "")):
+        layout.refuse_wrong_kind(sheet, name, value)
+        refuse_loops(fields | {name: value}, [name])
+    return FieldEdit(name, fields.get(name), value)
 
 
 def _name_and_value(rest: str) -> tuple[str, str]:

@@ -26,7 +26,9 @@ def _pcs(writer: Writer) -> list[str]:
 
 
 def _fields(writer: Writer) -> list[str]:
-    return [name for each in _sheets(writer) for name in each.fields]
+    """With those of the game's sheet that are still blank."""
+    layout = writer.cast.layout()
+    return [name for each in _sheets(writer) for name in each.fields | layout.of(each).slots]
 
 
 def _numbers(writer: Writer) -> list[str]:

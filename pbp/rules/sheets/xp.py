@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 from pbp.common.refusal import Refusal
+from pbp.rules.cast import Person
 from pbp.rules.dice.cursor import plain
 from pbp.rules.fight.succession import xp_lost
 from pbp.rules.parsing.segment import Segment
@@ -37,9 +38,7 @@ def award_or_spend(posting: Posting, segment: Segment) -> None:
     why = why or rest[found.end() :].rstrip(".)" if "(" in found[0] else ".")
     is_award = found["sign"] in (None, "+")
     for fighter in fighters:
-        if fighter.npc:
-            raise Refusal(f"{fighter.name} is an NPC, and only PCs have XP.")
-        (_award if is_award else _spend)(posting, fighter, amount, why)
+        _move(posting, fighter, amount if is_award else -amount, why)
 
 
 def balance(posting: Posting, fighter: Fighter) -> int:
@@ -49,23 +48,28 @@ def balance(posting: Posting, fighter: Fighter) -> int:
     return sheet.xp
 
 
-def _award(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
-    if not posting.poster.is_gm:
+def xp_edit(by: Person, fighter: Fighter, has: int, amount: int, why: str) -> XpEdit:
+    """An award, or with a minus a spending, by a post or on the character's page."""
+    if fighter.npc:
+        raise Refusal(f"{fighter.name} is an NPC, and only PCs have XP.")
+    if amount > 0 and not by.is_gm:
         raise Refusal(f"Only a GM awards XP. To spend yours, write: /xp -{amount} what it buys")
-    edit(posting, fighter, XpEdit(amount), why)
-    words = f"{fighter.name} gains {amount:,} XP, and has {balance(posting, fighter):,}"
-    posting.events.append(SheetChanged("xp", sentence(words, why)))
+    if amount < 0 and -amount > has:
+        raise Refusal(f"{fighter.name} has only {has:,} XP, and so cannot spend {-amount:,}.")
+    if not why and not by.is_gm:
+        raise Refusal(f"Say what the XP is spent on, like: /xp {amount} a new skill")
+    return XpEdit(amount)
 
 
-def _spend(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
-    if not is_owner(posting, fighter):
+def _move(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
+    if amount < 0 and not is_owner(posting, fighter):
         raise Refusal(f"Only {fighter.name}’s own player, or a GM, spends that XP.")
-    if amount > (has := balance(posting, fighter)):
-        raise Refusal(f"{fighter.name} has only {has:,} XP, and so cannot spend {amount:,}.")
-    if not why and not posting.poster.is_gm:
-        raise Refusal(f"Say what the XP is spent on, like: /xp -{amount} a new skill")
-    edit(posting, fighter, XpEdit(-amount), why)
-    words = f"{fighter.name} spends {amount:,} XP, and has {has - amount:,} left"
+    has = balance(posting, fighter)
+    edit(posting, fighter, xp_edit(posting.poster, fighter, has, amount, why), why)
+    if amount > 0:
+        words = f"{fighter.name} gains {amount:,} XP, and has {has + amount:,}"
+    else:
+        words = f"{fighter.name} spends {-amount:,} XP, and has {has + amount:,} left"
     posting.events.append(SheetChanged("xp", sentence(words, why)))
 
 

@@ -18,6 +18,7 @@ from pbp.store.tables.restores import RetiredSeal
 from pbp.store.tables.schedule import Notice, Skip, Wait
 from pbp.store.tables.search import SearchText
 from pbp.store.tables.sheet_changes import SheetChange
+from pbp.store.tables.sheet_layouts import SheetLayout
 from pbp.store.tables.site import SiteValue, Tally
 from pbp.store.tables.threads import Appearance, Draw, Post, Receipt, Record, Revision, Thread
 from pbp.store.tables.webhooks import Announcement, RemoteThread, Webhook
@@ -29,7 +30,7 @@ TABLES = [
     *(SavedDraft, KeptAnswer),
     *(Alias, Sent, ReplyKey, Received, ProviderId, SentNotice),
     *(Webhook, Announcement, RemoteThread),
-    *(Image, ImageUse, Note, JoinRequest, SheetChange, SearchText),
+    *(Image, ImageUse, Note, JoinRequest, SheetChange, SheetLayout, SearchText),
     RetiredSeal,
     Deletion,
     Chapter,

@@ -1,5 +1,6 @@
 """Characters, their portraits, and what is revealed of them."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 import msgspec
@@ -104,9 +105,7 @@ def change_fields(game_id: int, character_id: int, body: SheetPatch) -> None:
     seat = my_seat(game_id)
     characters.editable(seat, character_id)
     with editable.whole_sheet(seat, character_id):
-        fields = characters.editable(seat, character_id).fields
-        changed = {whole_name(name, fields) or name: value for name, value in body.fields.items()}
-        merged = {name: str(v) for name, v in {**fields, **changed}.items() if v is not None}
+        merged = _merged(characters.editable(seat, character_id).fields, body.fields)
         characters.save_living(seat, character_id, merged, body.conditions, body.why)
 
 
@@ -141,10 +140,17 @@ def reveal(game_id: int, character_id: int, body: Revelation) -> None:
         characters.reveal(my_seat(game_id), character_id, body.items, body.known)
 
 
+def _merged(fields: dict[str, str], sent: Mapping[str, str | int | None]) -> dict[str, str]:
+    changed = {whole_name(name, fields) or name: value for name, value in sent.items()}
+    return {name: str(value) for name, value in {**fields, **changed}.items() if value is not None}
+
+
 def _save(seat: Seat, sheet: Sheet, character_id: int | None = None) -> int:
     apart = ("notes", "fields", "conditions")
     traits = {key: value for key, value in msgspec.to_builtins(sheet).items() if key not in apart}
     saved = sheet_changes.save(seat, converted(traits, Fighter), sheet.notes, character_id)
     fields = None if sheet.fields is None else {name: str(v) for name, v in sheet.fields.items()}
+    if fields is not None and not character_id:
+        fields = _merged(characters.editable(seat, saved).fields, fields)
     characters.save_living(seat, saved, fields, sheet.conditions)
     return saved

@@ -6,11 +6,14 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from pbp.characters import characters, sheet_changes
+from pbp.characters.arranging import arranged
 from pbp.characters.history import LINES_ON_A_PAGE
+from pbp.characters.layouts import layout_of
 from pbp.characters.sheets import items_of
 from pbp.common.form_values import number_in
 from pbp.common.refusal import Refusal
 from pbp.images import images
+from pbp.rules.setup.model import USUAL_POOL
 from pbp.web.forms import editable
 from pbp.web.forms.versions import Conflict, with_base
 from pbp.web.pages import (
@@ -34,12 +37,21 @@ def profile(game_id: int, character_id: int, refusal: Refusal | None = None) -> 
     found = characters.profile(seat, character_id)
     may_reveal = seat.is_gm and found.npc
     before, only_xp = number_in(request.args.get("before")), "xp" in request.args
+    layout = layout_of(game_id)
+    history = characters.history(seat, character_id, before, only_xp) if found.may_edit else []
+    ledger = [line for line in history if line.xp]
+    if len(history) == LINES_ON_A_PAGE and not found.npc:
+        ledger = characters.history(seat, character_id, only_xp=True)
     values: dict[str, Any] = {
         "seat": seat,
         "profile": found,
-        "history": characters.history(seat, character_id, before, only_xp)
-        if found.may_edit
-        else [],
+        "groups": arranged(layout, found),
+        "shows": layout.shows,
+        "usual_pool": USUAL_POOL,
+        "typed": request.form,
+        "history": history,
+        "ledger": ledger,
+        "is_paging": found.may_edit and bool(before or only_xp),
         "only_xp": only_xp,
         "lines_on_a_page": LINES_ON_A_PAGE,
         "items": items_of(characters.editable(seat, character_id)) if may_reveal else {},
@@ -55,15 +67,16 @@ def edit(game_id: int, character_id: int | None = None) -> Response:
     seat = my_seat(game_id)
     seat.require_player()
     sheet = characters.editable(seat, character_id) if character_id else None
+    values: dict[str, Any] = {"seat": seat, "sheet": sheet, "shows": layout_of(game_id).shows}
     if request.method != "POST":
         form = with_base(editable.sheet_fields(seat, character_id)) if character_id else {}
-        return page("characters/edit.html", seat=seat, sheet=sheet, form=form)
+        return page("characters/edit.html", form=form, **values)
     try:
         with editable.sheet(seat, character_id) if character_id else nullcontext():
             written = sheet_from(request.form, "")
             saved = sheet_changes.save(seat, written, field("notes"), character_id)
     except Refusal as refusal:
-        return refused_page_with_field("characters/edit.html", refusal, seat=seat, sheet=sheet)
+        return refused_page_with_field("characters/edit.html", refusal, **values)
     return go_to(f"/games/{game_id}/characters/{saved}?said=saved")
 
 

@@ -111,7 +111,8 @@ def _page(
 
 def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict[str, Any]:
     board = board_for(at)
-    own = [each.name for each in characters.played_in(at)]
+    played = characters.played_in(at)
+    own = [each.name for each in played]
     unanswered, beat = visibility.wheel_notes_for_gm(at)
     posted = bookmark.posted if bookmark else 0
     return {
@@ -121,6 +122,7 @@ def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict
         "missed": posted and at.thread.latest - posted >= WORTH_A_RECAP,
         "clocks": _clocks(at, waits),
         "own": own,
+        "own_sheets": [each for each in played if each.character and not each.npc],
         "own_digest": zlib.crc32(ascii(own).encode()),
         "secret_notes": visibility.secret_notes(at),
         "unanswered": unanswered,

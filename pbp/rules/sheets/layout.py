@@ -1,0 +1,120 @@
+"""A game's own sheet: the fields that its characters have, in sections."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from pbp.common.refusal import Mistake, Refusal, mistakes_at
+from pbp.common.value import Value
+from pbp.common.words import name_key, quoted, whole_name
+from pbp.rules.dice.named_parts import name_at, refuse_loops
+from pbp.rules.setup.model import MOST_FIELDS, FieldValue, Fighter, Line, Name
+from pbp.rules.sheets.fields import Kind, checked_name, checked_value, kind_of
+
+MOST_SECTIONS = 20
+
+BuiltIn = Literal["advantages", "weaknesses", "skills", "pool"]
+BUILT_IN: tuple[BuiltIn, ...] = get_args(BuiltIn)
+
+_LIKE = {
+    "number": "a whole number, like 3",
+    "counter": "a counter, like 12/20",
+    "roll": "a saved roll, like d20+2",
+}
+
+
+class Slot(Value, frozen=True):
+    """One field of the game's sheet."""
+
+    name: Line
+    kind: Kind | None = None
+    """If it is left out, it follows from `start`. A checked layout always has it."""
+    start: FieldValue = ""
+    """Empty for a field that is blank until someone fills it in."""
+    was: Line = ""
+    """Its name until now, when it is being renamed. This is never stored."""
+
+
+class Section(Value, frozen=True):
+    title: Name
+    fields: Annotated[tuple[Slot, ...], Meta(max_length=MOST_FIELDS)] = ()
+    only: Literal["pcs", "npcs"] | None = None
+
+
+class Layout(Value, frozen=True, omit_defaults=False):
+    sections: Annotated[tuple[Section, ...], Meta(max_length=MOST_SECTIONS)] = ()
+    shows: Annotated[tuple[BuiltIn, ...], Meta(max_length=len(BUILT_IN))] = BUILT_IN
+
+    @property
+    def slots(self) -> dict[str, Slot]:
+        return {slot.name: slot for section in self.sections for slot in section.fields}
+
+    def of(self, fighter: Fighter) -> "Layout":
+        """The sections that this character has."""
+        theirs = (None, "npcs" if fighter.npc else "pcs")
+        return replace(self, sections=tuple(each for each in self.sections if each.only in theirs))
+
+    def slot(self, name: str) -> Slot | None:
+        slots = self.slots
+        return slots.get(whole_name(name, slots) or "")
+
+    def starts_for(self, fighter: Fighter) -> dict[str, str]:
+        """The starting values of the fields that this character lacks."""
+        held = set(map(name_key, fighter.fields))
+        slots = self.of(fighter).slots.values()
+        return {
+            each.name: each.start
+            for each in slots
+            if each.start and name_key(each.name) not in held
+        }
+
+    def refuse_wrong_kind(self, fighter: Fighter, name: str, value: str) -> None:
+        slot = self.of(fighter).slot(name)
+        if not slot or slot.kind in ("words", kind_of(value)):
+            return
+        rolls = [each for each, held in fighter.fields.items() if kind_of(held) == "roll"]
+        if slot.kind == "roll" and name_at(value, 0, [*rolls, *fighter.skills]):
+            return
+        raise Refusal(
+            f"On this game’s sheet {slot.name} is {_LIKE[str(slot.kind)]}, "
+            f"so it cannot be {quoted(value)}."
+        )
+
+
+def checked_layout(typed: Layout) -> Layout:
+    """The layout as it is stored, but for each `was`. A mistake has the path of its value."""
+    if sum(len(each.fields) for each in typed.sections) > MOST_FIELDS:
+        raise Refusal(f"A sheet has at most {MOST_FIELDS} fields.")
+    sections, keys = [], set()
+    for number, section in enumerate(typed.sections, 1):
+        slots = []
+        for place, each in enumerate(section.fields, 1):
+            path = ("sections", number, "fields", place)
+            slots.append(slot := _checked_slot(each, path))
+            if name_key(slot.name) in keys:
+                problem = f"Two fields are called {quoted(slot.name)}. Give each its own name."
+                raise Mistake((*path, "name"), problem)
+            keys.add(name_key(slot.name))
+        sections.append(replace(section, fields=tuple(slots)))
+    layout = Layout(tuple(sections), tuple(each for each in BUILT_IN if each in typed.shows))
+    starts = {name: slot.start for name, slot in layout.slots.items() if slot.start}
+    refuse_loops(starts, starts)
+    for number, section in enumerate(sections, 1):
+        newcomer = Fighter("", npc=section.only == "npcs", fields=starts)
+        for place, slot in enumerate(section.fields, 1):
+            with mistakes_at("sections", number, "fields", place, "start"):
+                if slot.start:
+                    layout.refuse_wrong_kind(newcomer, slot.name, slot.start)
+    return layout
+
+
+def _checked_slot(slot: Slot, path: tuple[str | int, ...]) -> Slot:
+    with mistakes_at(*path, "name"):
+        name = checked_name(slot.name)
+    with mistakes_at(*path, "start"):
+        start = slot.start and checked_value(name, slot.start)
+    kind = slot.kind or kind_of(start)
+    if kind == "counter" and start.isdecimal():  # "20" is a full one.
+        start = f"{start}/{start}"
+    return Slot(name, kind, start, slot.was)
