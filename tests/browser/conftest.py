@@ -22,8 +22,9 @@ def chromium():
 
 
 @pytest.fixture
-def browser_of(chromium):
+def browser_of(request, chromium):
     """Opens one person's own browser. Any script or policy error in it fails the test."""
+    assert request.node.get_closest_marker("browser"), "make test must not need a browser"
     contexts, errors = [], []
 
     def open_one(zone="UTC", **options):

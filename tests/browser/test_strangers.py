@@ -6,6 +6,8 @@ import pytest
 from support.command import line_with, running
 from support.smtp import link_in
 
+pytestmark = pytest.mark.browser
+
 PASSWORD = "a long password"
 
 

@@ -7,7 +7,7 @@ from support.site import DUEL
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
-        ("/xp Mira 2", "/xp is not a declaration"),
+        ("/loot Mira 2", "/loot is not a declaration"),
         ("I fall.\n/hp -5", "/hp is not a declaration"),
         ("**/init**", "/init is not a declaration"),
         ("!check athletics", "Did you mean /check?"),

@@ -36,7 +36,8 @@ def test_only_the_posts_that_were_on_screen_are_read(people):
     marked = [each.find_parent("article")["id"] for each in mira.get("/threads/1").soup("mark")]
     assert marked[-2:] == ["post-37", "post-40"]
     see(mira, *range(4, 38), 40)
-    assert (opens_at(mira), mira.get("/games/1").soup.find("mark")) == ("write", None)
+    assert (opens_at(mira), mira.api("/threads/1").json["read"]) == ("write", 40)
+    assert not mira.get("/games/1").soup.find("mark", string="New")
 
 
 def test_one_post_is_marked_unread(people):
