@@ -61,3 +61,22 @@ def test_a_gm_lays_out_a_sheet_and_a_player_lives_in_it(browser_of, look):
         look(gm, "sheet")
         player.get_by_role("link", name="Change fields").click()
         look(player, "sheet-fields")
+
+        plain = browser_of(base_url=demo["url"], java_script_enabled=False)
+        plain.context.add_cookies(gm.context.cookies())
+        plain.goto("/games/1/sheet")
+        for _ in range(2):
+            plain.get_by_label("Move Coin up").click()
+        plain.get_by_role("button", name="Save the sheet").click()
+        expect(plain.locator("[name=s0f1-name]")).to_have_value("Coin")
+
+        gm.goto("/games/1/characters/new")
+        gm.get_by_label("Name").fill(LONG)
+        gm.get_by_label("Played by").select_option("npc")
+        gm.get_by_role("button", name="Save").click()
+        gm.get_by_label("Resolve: 5/5").check()
+        gm.get_by_role("button", name="Save what they see").click()
+        look(gm, "npc-sheet")
+        player.goto(gm.url)
+        expect(player.locator(".stat")).to_have_text(["Resolve 5/5"])
+        look(player, "npc-revealed")

@@ -133,3 +133,11 @@ def test_an_old_form_does_not_undo_another_gms_sheet(site):
     lay_out(gm, HP, MIGHT)
     assert old.submit("Save the sheet", {"s0-name": "Flesh"}).status == 409
     assert len(gm.api(SHEET).json["sections"][0]["fields"]) == 2
+
+
+def test_words_that_look_like_a_counter_are_still_words(site):
+    gm, mira, _ = site.fight(DUEL)
+    lay_out(gm, {"name": "Born", "kind": "words", "start": "3/12"})
+    assert not mira.get(MIRA).soup.progress
+    mira.post("/set Born = 1410")
+    assert fields(mira) == {"Born": "1410"}

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal
-from pbp.common.words import name_key, quoted
-from pbp.rules.dice.named_parts import name_at
+from pbp.common.words import fold, name_key, quoted
+from pbp.rules.dice.named_parts import name_at, refuse_loops
 from pbp.rules.setup.model import Fighter
-from pbp.rules.sheets.fields import checked_fields, kind_of
+from pbp.rules.sheets.fields import kind_of, refuse_too_many
 from pbp.rules.sheets.layout import Layout, Slot, checked_layout
 
 
@@ -52,8 +52,10 @@ class Refit:
         given = {names.get(name_key(name)) for name, slot in had.items() if slot.start}
         starts = self.new.starts_for(replace(sheet, fields=fields))
         fields |= {name: start for name, start in starts.items() if name not in given}
+        changed = [name for name, value in fields.items() if sheet.fields.get(name) != value]
         try:
-            checked_fields(fields)
+            refuse_too_many(fields)
+            refuse_loops(fields, changed)
         except Refusal as refusal:
             raise Refusal(f"This does not fit {sheet.name}’s sheet. {refusal}") from None
         return Refitted(fields, {old: new for old, new in renamed.items() if old != new})
@@ -82,7 +84,8 @@ def refit(old: Layout, typed: Layout, tidies: bool) -> Refit:
 
 def _with_new_names(roll: str, renamed: Mapping[str, str]) -> str:
     """`renamed` has every field, so that renaming Might leaves "Might Save" alone."""
-    if all(old == new for old, new in renamed.items()):
+    folded = fold(roll)
+    if not any(old != new and fold(old) in folded for old, new in renamed.items()):
         return roll
     written, at = "", 0
     for word in re.finditer(r"\b[^\W\d]", roll):

@@ -53,7 +53,8 @@ def field_edit(layout: Layout, sheet: Fighter, typed_name: str, typed: str) -> F
     name = whole_name(typed_name, [*fields, *layout.of(sheet).slots]) or checked_name(typed_name)
     if not typed and name not in fields:
         raise Refusal(f"Give {name} a value, like: /set {name} = 3")
-    if value := _value(name, typed, fields.get(name, "")):
+    is_words = (slot := layout.of(sheet).slot(name)) and slot.kind == "words"
+    if value := _value(name, typed, "" if is_words else fields.get(name, "")):
         layout.refuse_wrong_kind(sheet, name, value)
         refuse_loops(fields | {name: value}, [name])
     return FieldEdit(name, fields.get(name), value)
