@@ -58,8 +58,12 @@ class Profile:
 
 def known_to(seat: Seat) -> list[Fighter]:
     """The sheets that this seat may see in full: every PC's, and for a GM every NPC's too."""
-    sheets = (read_sheet(row.sheet) for row in characters_of(seat.game.id))
-    return [sheet for sheet in sheets if seat.is_gm or not sheet.npc]
+    return [sheet for sheet in all_in(seat.game.id) if seat.is_gm or not sheet.npc]
+
+
+def all_in(game_id: int) -> list[Fighter]:
+    """Every sheet, secrets and all."""
+    return [read_sheet(row.sheet) for row in characters_of(game_id)]
 
 
 def played_in(at: Visit) -> list[Fighter]:

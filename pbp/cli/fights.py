@@ -65,7 +65,7 @@ def _outcome(thread: MemoryThread) -> dict[str, object]:
     tallies = (system.display.tally(thread.standing_events()) for system in SYSTEMS.values())
     entries = enumerate(thread.entries, 1)
     return {
-        "fight": summary(thread.fight),
+        "fight": summary(thread.fight, thread.map),
         **{key: value for tally in tallies for key, value in tally.items()},
         "rolls": thread.totals(),
         "refused": [
@@ -85,7 +85,7 @@ def _story(thread: MemoryThread) -> Iterator[str]:
         results = [f"Refused: {entry.refusal}"] if entry.refusal else map(str, entry.events)
         yield from (textwrap.indent(result, "  » ") for result in results)
         yield ""
-    yield from recap(thread.fight)
+    yield from recap(thread.fight, seen=thread.map)
 
 
 class _WithAssumptions(click.Command):

@@ -16,6 +16,7 @@ from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
 from pbp.games.contents import Contents, contents_for
 from pbp.games.seats import Forbidden, Seat, Visit
+from pbp.maps import exporting as map_exporting
 from pbp.rules.fight.recap import recap
 from pbp.static_files import static_files
 from pbp.store.tables.images import Image
@@ -65,7 +66,7 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
         add_page("index.html", "index")
         for at in _visits(seat, contents.threads):
             fight = at.scene.fight if at.thread.status != "story" else None
-            standing = recap(fight) if fight else []
+            standing = recap(fight, seen=at.map) if fight else []
             posts = _posts(at, counting)
             add_page(
                 f"thread-{at.thread.id}.html",
@@ -76,6 +77,8 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
                 tell=tell,
             )
             _write(archive, f"rolls-{at.thread.id}.json", _rolls(at))
+            for name, content in map_exporting.files_for(at):
+                archive.writestr(name, content, ZIP_STORED)
         _write(archive, "game.json", _json(seat, contents, counting))
         for name in sorted(pictures):
             if image := Image.get_or_none(name=name, game=seat.game.id):
@@ -138,6 +141,7 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
     yield b'],"threads":['
     for place, at in enumerate(_visits(seat, contents.threads)):
         thread = {"id": at.thread.id, "title": at.thread.title, "fight": json_views.fight_of(at)}
+        thread |= {"map": map_exporting.view_for(at)}
         yield b"," * bool(place) + _unclosed_json(thread, "posts")
         yield from _items(map(json_views.post_of, _posts(at, counting)))
         yield b"]}"

@@ -104,7 +104,7 @@ def post_of(post: Shown) -> Post:
 
 
 def fight_of(at: Visit) -> FightSummary | None:
-    return summary(at.scene.fight) if at.scene.fight else None
+    return summary(at.scene.fight, at.map) if at.scene.fight else None
 
 
 def banner_of(seat: Seat) -> str | None:

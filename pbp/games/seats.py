@@ -9,6 +9,7 @@ from pbp.common.refusal import Refusal
 from pbp.common.words import listing
 from pbp.rules.cast import CLOCK, Person
 from pbp.rules.dice.seeds import seal_of
+from pbp.rules.map.fog import SeenMap, seen_by
 from pbp.rules.state import Scene
 from pbp.rules.stored import read_scene
 from pbp.store.tables.accounts import Account
@@ -88,6 +89,11 @@ class Visit:
     @cached_property
     def scene(self) -> Scene:
         return read_scene(self.thread.scene)
+
+    @property
+    def map(self) -> SeenMap | None:
+        """As much of the scene's map as this seat may know."""
+        return seen_by(self.seat.person, self.scene.map)
 
     @property
     def may_post(self) -> bool:

@@ -1,7 +1,8 @@
 """A program that makes an upload into a small, upright WebP in sRGB, with no metadata.
 
 It is run in a process of its own, so that no image can use up a web worker's memory or time:
-`python converter.py SIDE fit|square < upload > picture.webp`. It imports nothing of pbp.
+`python converter.py SIDE fit|square|map < upload > picture.webp`. It imports nothing of pbp.
+A map's picture becomes a JPEG instead: see `reencode_map`.
 """
 
 import os
@@ -23,6 +24,8 @@ MOST_SIDE = 30_000
 MOST_COEFFICIENTS = 150_000_000
 """Bytes. A JPEG that comes in several scans is held whole, whatever size is asked of it."""
 MOST_MEMORY = 230 * 1024 * 1024
+MOST_MAP_MEMORY, MOST_MAP_WEBP_PIXELS = 400 * 1024 * 1024, 4096**2
+LEAST_MAP_SIDE = 2000
 
 _BAND = 1_000_000
 """Pixels that are converted at a time."""
@@ -42,8 +45,8 @@ class TooLarge(Exception):
     pass
 
 
-def reencode(data: bytes, side: int, is_square: bool) -> bytes:
-    if _webp_pixels(data) > MOST_WEBP_PIXELS:  # Opening a WebP already allocates its memory.
+def _open(data: bytes, side: int, is_square: bool, most_webp_pixels: int) -> Image.Image:
+    if _webp_pixels(data) > most_webp_pixels:  # Opening a WebP already allocates its memory.
         raise TooLarge
     opened = Image.open(BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"])
     if max(opened.size) > MOST_SIDE or _coefficient_bytes(opened, data) > MOST_COEFFICIENTS:
@@ -51,7 +54,13 @@ def reencode(data: bytes, side: int, is_square: bool) -> bytes:
     opened.draft(None, _target_size(opened.size, side, is_square))
     if opened.width * opened.height > MOST_PIXELS:
         raise TooLarge
-    picture = _shrink(opened, _target_size(opened.size, side, is_square))
+    return opened
+
+
+def reencode(data: bytes, side: int, is_square: bool) -> bytes:
+    opened = _open(data, side, is_square, MOST_WEBP_PIXELS)
+    factor = max(opened.size) // max(_target_size(opened.size, side, is_square))
+    picture = _shrink(opened, max(1, factor))
     turn, profile = _rotation_of(opened), opened.info.get("icc_profile")
     opened.close()
     del opened
@@ -62,6 +71,30 @@ def reencode(data: bytes, side: int, is_square: bool) -> bytes:
         picture = ImageOps.fit(picture, (side, side), centering=(0.5, 0.3))
     picture.info.clear()
     picture.save(out := BytesIO(), "WEBP", quality=82, method=2)
+    return out.getvalue()
+
+
+def reencode_map(data: bytes, side: int) -> bytes:
+    """No pixel affects any other outside its own block of 8 by 8, so fog can cut it out cleanly.
+
+    That is true of a JPEG without chroma subsampling, scaled only by whole numbers. It is not true
+    of WebP. A small picture is enlarged, so that a block is a small part of a square.
+    """
+    opened = _open(data, side, False, MOST_MAP_WEBP_PIXELS)
+    picture = _shrink(opened, -(-max(opened.size) // side))
+    turn, profile = _rotation_of(opened), opened.info.get("icc_profile")
+    opened.close()
+    picture = _in_srgb(picture, profile)
+    picture = picture if turn is None else picture.transpose(turn)
+    if picture.mode == "RGBA":
+        flat = Image.new("RGB", picture.size, "white")
+        flat.paste(picture, mask=picture)
+        picture = flat
+    picture = ImageOps.scale(
+        picture, -(-LEAST_MAP_SIDE // max(picture.size)), Image.Resampling.NEAREST
+    )
+    picture.info.clear()
+    picture.save(out := BytesIO(), "JPEG", quality=85, subsampling="4:4:4")
     return out.getvalue()
 
 
@@ -98,10 +131,9 @@ def _target_size(size: tuple[int, int], side: int, is_square: bool) -> tuple[int
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
-def _shrink(opened: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """To 8 bits and under twice `size`. It works in bands, to avoid a second full-size copy."""
+def _shrink(opened: Image.Image, factor: int) -> Image.Image:
+    """To 8 bits, and by this factor. It works in bands, to avoid a second full-size copy."""
     width, height = opened.size
-    factor = max(1, max(opened.size) // max(size))
     rows = factor * max(1, _BAND // width // factor)
     mode = "CMYK" if opened.mode == "CMYK" else "RGBA" if opened.has_transparency_data else "RGB"
     reduced = Image.new(mode, (-(-width // factor), -(-height // factor)))
@@ -151,11 +183,15 @@ def main(side: str, shape: str) -> int:
         import resource
 
         os.nice(19)
-        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+        most = MOST_MAP_MEMORY if shape == "map" else MOST_MEMORY
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
     PngImagePlugin.MAX_TEXT_MEMORY = 8 * 1024 * 1024
     Image.MAX_IMAGE_PIXELS = MOST_SIDE**2
     try:
-        sys.stdout.buffer.write(reencode(sys.stdin.buffer.read(), int(side), shape == "square"))
+        data = sys.stdin.buffer.read()
+        is_map, is_square = shape == "map", shape == "square"
+        made = reencode_map(data, int(side)) if is_map else reencode(data, int(side), is_square)
+        sys.stdout.buffer.write(made)
     except (TooLarge, MemoryError, Image.DecompressionBombError):
         return TOO_LARGE
     except Exception:  # A decoder that is given nonsense may raise anything.

@@ -22,9 +22,10 @@ log = logging.getLogger(__name__)
 MOST_BYTES = 16 * 1024 * 1024
 MOST_SECONDS = 30
 MOST_IN_A_GAME = 500 * 1024 * 1024
-PICTURE, PORTRAIT = 1600, 256
+PICTURE, PORTRAIT, MAP = 1600, 256, 4096
 
 _CONVERTER = str(Path(__file__).with_name("converter.py"))
+_SHAPES = {PICTURE: "fit", PORTRAIT: "square", MAP: "map"}
 _REFUSALS = {  # By its exit status.
     3: "That image is too large. Make it smaller than 3,500 pixels a side.",
     4: "That is not a JPEG, PNG, WebP or GIF image that can be read.",
@@ -68,6 +69,11 @@ def path_of(name: str) -> str:
     return f"/images/{name}.webp"
 
 
+def media_type(content: bytes) -> str:
+    """A map's picture is a JPEG, though its address is like any other image's."""
+    return "image/webp" if content.startswith(b"RIFF") else "image/jpeg"
+
+
 def seen_by(account_id: int | None, name: str) -> bytes:
     image = Image.get_or_none(Image.name == name) if name.isalnum() else None
     if not image or not image_access.sees_image(seat_in(image.game_id, account_id), image):
@@ -76,7 +82,7 @@ def seen_by(account_id: int | None, name: str) -> bytes:
 
 
 def _reencode(upload: IO[bytes], side: int) -> bytes:
-    command = [sys.executable, "-P", _CONVERTER, str(side), "square" if side == PORTRAIT else "fit"]
+    command = [sys.executable, "-P", _CONVERTER, str(side), _SHAPES[side]]
     try:
         with _decoding:
             if len(data := upload.read(MOST_BYTES + 1)) > MOST_BYTES:

@@ -13,6 +13,7 @@ from pbp.store.tables.characters import Character
 from pbp.store.tables.drafts import SavedDraft
 from pbp.store.tables.games import Game, game_lock
 from pbp.store.tables.images import Image, ImageUse
+from pbp.store.tables.maps import MapVersion
 from pbp.store.tables.notes import Note
 from pbp.store.tables.threads import Post, Record, Revision, Thread
 
@@ -59,7 +60,10 @@ def _texts_in(game_id: int) -> Iterator[str]:
         Note: Note.game == game_id,
         SavedDraft: SavedDraft.thread.in_(threads),
         Thread: Thread.game == game_id,
-        Record: Record.thread.in_(threads) & Record.step.contains("/images/"),  # For an undo.
+        # An undo may bring these back.
+        Record: Record.thread.in_(threads)
+        & (Record.step.contains("/images/") | Record.step.contains('"picture"')),
+        MapVersion: MapVersion.thread.in_(threads) & MapVersion.patch.contains('"picture"'),
         Revision: Revision.post.in_(posts) & Revision.prose.contains("/images/"),
     }
     for table, is_in_game in holders.items():

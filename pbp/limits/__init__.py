@@ -41,6 +41,7 @@ THREADS = Limit("new threads and fights", 100, DAY)
 GAMES = Limit("new games", 30, DAY)
 SEARCHES = Limit("searches", 60, MINUTE, batch=20)
 FORECASTS = Limit("forecasts", 300, 10 * MINUTE, batch=30)
+MAPS = Limit("maps drawn or routed", 600, 10 * MINUTE, batch=60)
 EXPORTS = Limit("exports", 30, HOUR)
 
 INVITATIONS = Limit("invitations", 200, DAY)

@@ -6,6 +6,7 @@ from datetime import date
 from pbp.common.refusal import Refusal
 from pbp.common.value import Value
 from pbp.common.words import listing
+from pbp.rules.map.model import Map
 from pbp.rules.setup.model import Fighter, Setup
 from pbp.rules.sheets.layout import Layout
 
@@ -35,6 +36,7 @@ class Prepared(Value, frozen=True):
 
     thread: int
     setup: Setup
+    map: Map | None = None
 
 
 class Cast(Value, frozen=True):
@@ -46,6 +48,8 @@ class Cast(Value, frozen=True):
     characters: Callable[[], Sequence[Fighter]] = tuple
     """Asked for only when needed, since most posts in a fight need none of the game's sheets."""
     skills: tuple[str, ...] = ()
+    all_characters: Callable[[], Sequence[Fighter]] = tuple
+    """With those whom the writer does not know of, for what a GM has prepared."""
     is_met: Callable[[Fighter], bool] = lambda fighter: not fighter.npc
     """Whether the players know of this character."""
     prepared: Callable[[], Sequence[Prepared]] = tuple

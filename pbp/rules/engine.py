@@ -15,6 +15,7 @@ from pbp.rules.fight.ending import finish, last_side_standing
 from pbp.rules.fight.skipping import pause_for_deadlines
 from pbp.rules.fight.standings import wait_for_again
 from pbp.rules.fight.turns import duties
+from pbp.rules.map.changing import tell_changes
 from pbp.rules.parsing.asides import is_only_asides
 from pbp.rules.parsing.secret_leaks import refuse_leaks
 from pbp.rules.parsing.segment import Segment
@@ -68,6 +69,7 @@ def check(
         if speaker:
             thread_verbs.speak_as(posting, speaker)
         _declare_each(posting, segments)
+        tell_changes(posting)
         if posting.asides:
             hide_asides(posting, segments)
         if posting.cast.outsiders and posting.poster != CLOCK:
@@ -97,9 +99,11 @@ def settle(posting: Posting, dice: Dice) -> None:
     roller = Roller(dice, spare=MOST_DICE - posting.dice_needed)
     for roll in posting.rolls:
         roll(roller)
+    tell_changes(posting)
     moves, unsettled = set(posting.moves) - {"undo", "outcome"}, posting.scene.fight
     if moves:
         _settle_fight(posting, dice)
+        tell_changes(posting)  # Those that a beat made.
         pause_for_deadlines(posting)
     awaiting.review(posting)
     # Coming back is not a move to be undone, unless it lets the Wheel turn or a round roll.
@@ -210,7 +214,7 @@ def _refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None)
 
 def _declare(posting: Posting, segment: Segment) -> None:
     verb = segment.verb
-    if verb in THREAD_VERBS and not _is_made_as_a_move(posting, verb):
+    if verb in THREAD_VERBS and not _is_made_as_a_move(posting, segment):
         if VERBS[verb].gm_only and not posting.poster.is_gm:
             raise Refusal(f"Only a GM may /{verb}.")
         THREAD_VERBS[verb].make(posting, segment)
@@ -225,14 +229,14 @@ def _declare(posting: Posting, segment: Segment) -> None:
             posting.actors.setdefault(posting.place, speaker.name)
 
 
-def _is_made_as_a_move(posting: Posting, verb: str) -> bool:
+def _is_made_as_a_move(posting: Posting, segment: Segment) -> bool:
     """Someone who is not in the fight tries a skill as they would in a story."""
-    fight = posting.scene.fight
+    verb, fight = segment.verb, posting.scene.fight
     if not (fight and is_a_move(fight, verb)):
         return False
-    if not isinstance(MOVES[verb], FighterMove) or fight.status == "setup":
+    if not isinstance(move := MOVES[verb], FighterMove) or fight.status == "setup":
         return True
-    writer = posting.speaker or speakers.only_character(posting)
+    writer = move.named_in(posting, segment) or posting.speaker or speakers.only_character(posting)
     return not writer or writer.name in fight.names
 
 
@@ -242,7 +246,7 @@ def _move(posting: Posting, segment: Segment) -> None:
     if fight and not posting.speaker and (instead := made_as_the_gm(fight, move, posting.poster)):
         instead.make(posting, segment)
         return
-    fighter = _mover(posting, verb, move) if fight and isinstance(move, FighterMove) else None
+    fighter = _mover(posting, segment, move) if fight and isinstance(move, FighterMove) else None
     if why := why_not(posting.scene, verb, posting.poster, fighter):
         raise Refusal(f"You cannot /{verb} now. {why}" if posting.is_typed else why)
     if isinstance(move, PersonMove):
@@ -255,10 +259,10 @@ def _move(posting: Posting, segment: Segment) -> None:
             wait_for_again(posting, fighter.name)
 
 
-def _mover(posting: Posting, verb: str, move: FighterMove) -> Fighter | None:
+def _mover(posting: Posting, segment: Segment, move: FighterMove) -> Fighter | None:
     """The fighter who makes this move: the one named, or the only one that it can be."""
-    fight, poster = posting.fight, posting.poster
-    if speaker := posting.speaker:
+    verb, fight, poster = segment.verb, posting.fight, posting.poster
+    if speaker := move.named_in(posting, segment) or posting.speaker:
         if not (fighter := fight.copy_of(speaker)):
             raise Refusal(f"{speaker.name} is not in this fight.")
         return fighter

@@ -12,6 +12,7 @@ from pbp.rules.cast import Cast, Person
 from pbp.rules.dice.seeds import Dice
 from pbp.rules.events import Checked, Event, Rolled
 from pbp.rules.fight.lifecycle import begun
+from pbp.rules.map.fog import SeenMap, seen_by
 from pbp.rules.parsing.declarations import read_post
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
@@ -58,6 +59,11 @@ class MemoryThread:
     def fight(self) -> Fight:
         assert self.scene.fight
         return self.scene.fight
+
+    @property
+    def map(self) -> SeenMap | None:
+        """As the GM sees it."""
+        return seen_by(self.gm, self.scene.map)
 
     def person(self, by: str) -> Person:
         """Whoever posts for this name: the GM for an NPC."""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from pbp.common.value import Value
 from pbp.rules.cast import Person
+from pbp.rules.map.model import Map, map_in
 from pbp.rules.setup.model import Fighter, Script, Setup, WheelRules
 
 if TYPE_CHECKING:
@@ -40,7 +41,6 @@ class Wheel(Value, frozen=True):
     sides_moved: tuple[str, ...] = ()
     """Sides that have made one of their system's moves this Turn."""
     unanswered: tuple[Action, ...] = ()
-    tokens: dict[str, str] = {}
     travelled: dict[str, int] = {}
 
 
@@ -189,6 +189,8 @@ class Scene(Value, frozen=True):
     """The `Fight.ended` of the latest fight whose aftermath was written or dismissed."""
     awaiting: Awaiting | None = None
     calls: tuple[Call, ...] = ()
+    map: Map | None = None
+    """All of it. Show only what `map/fog.py` gives."""
 
     @property
     def open_calls(self) -> list[Call]:
@@ -251,7 +253,7 @@ def scene_for(setup: Setup) -> Scene:
         return Scene(Fight(setup))
     scripts = (Script(setup.wheel.beats, setup.wheel.revolution), *setup.wheel.next)
     bare = replace(setup.wheel, beats=(), revolution="", next=())
-    return Scene(Fight(replace(setup, wheel=bare)), scripts)
+    return Scene(Fight(replace(setup, wheel=bare)), scripts, map=map_in(setup))
 
 
 def whole_setup(fight: Fight, scripts: tuple[Script, ...]) -> Setup:

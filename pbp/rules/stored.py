@@ -11,6 +11,7 @@ from pbp.rules.events import Called, Checked, Event, Narrated, Rolled, Told
 from pbp.rules.fight.aftermath import AftermathWritten
 from pbp.rules.fight.calls import CallsChanged
 from pbp.rules.fight.succession import Started
+from pbp.rules.map.changing import MapEdited, MapNote
 from pbp.rules.setup.model import Rules
 from pbp.rules.sheets.edits import SheetEdited
 from pbp.rules.sheets.events import SecretWorking, SheetChanged
@@ -19,6 +20,7 @@ from pbp.rules.systems import SYSTEMS
 from pbp.rules.verbs.awaiting import AwaitingChanged
 
 _CHANGES: tuple[type[Change], ...] = (
+    MapEdited,
     Started,
     AftermathWritten,
     SheetEdited,
@@ -45,6 +47,7 @@ _EVENTS = (
     Checked,
     SheetChanged,
     SecretWorking,
+    MapNote,
     Called,
     *(e for each in SYSTEMS.values() for e in each.play.events),
 )

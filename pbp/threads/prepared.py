@@ -16,7 +16,11 @@ def prepared_for(seat: Seat) -> list[Prepared]:
         return []
     threads = Thread.select().where(Thread.game == seat.game.id, Thread.status == "setup")
     scenes = ((each.id, read_scene(each.scene)) for each in threads.order_by(Thread.id.desc()))
-    return [Prepared(n, whole_setup(each.fight, each.scripts)) for n, each in scenes if each.fight]
+    return [
+        Prepared(n, whole_setup(each.fight, each.scripts), each.map)
+        for n, each in scenes
+        if each.fight
+    ]
 
 
 def scenes_with_room(seat: Seat) -> list[Thread]:

@@ -5,12 +5,15 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from pbp import limits
+from pbp.characters import characters
 from pbp.characters.identities import with_character_ids
 from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import one_line
 from pbp.games.seats import NotFound, Seat, Visit
+from pbp.rules.map.beats import check_beats
+from pbp.rules.map.patches import following_setup
 from pbp.rules.setup.model import Script, Setup
 from pbp.rules.state import Scene, scene_for, whole_setup
 from pbp.store import ids
@@ -50,9 +53,9 @@ def set_up_fight(seat: Seat, setup: Setup) -> Thread:
     seat.require_gm()
     _refuse_secrets_in(setup)
     with game_lock(seat.game.id):
-        return _new_thread(
-            seat, setup.title, "setup", scene_for(with_character_ids(seat.game.id, setup))
-        )
+        scene = scene_for(with_character_ids(seat.game.id, setup))
+        _check_map_lines(seat, scene, scene.scripts)
+        return _new_thread(seat, setup.title, "setup", scene)
 
 
 def change_setup(stale: Visit, setup: Setup) -> None:
@@ -62,7 +65,10 @@ def change_setup(stale: Visit, setup: Setup) -> None:
             raise Refusal("This fight has begun. Change it with /correct, /in and /out in a post.")
         _refuse_secrets_in(setup)
         prepared = scene_for(with_character_ids(at.seat.game.id, setup, setup_of(at).fighter))
-        scene = replace(at.scene, fight=prepared.fight, scripts=prepared.scripts)
+        assert prepared.fight
+        its_map = following_setup(at.scene.map, setup_of(at), prepared.fight.setup)
+        scene = replace(at.scene, fight=prepared.fight, scripts=prepared.scripts, map=its_map)
+        _check_map_lines(at.seat, scene, scene.scripts)
         at.thread.change(title=setup.title, scene=as_json(scene))
 
 
@@ -98,8 +104,14 @@ def change_beats(stale: Visit, scripts: list[Script], as_of: tuple[int, int]) ->
         wheel = at.scene.fight.wheel if at.scene.fight else None
         if wheel and wheel.phase != "revolution" and len(beats) > wheel.segments:
             raise Refusal(f"{len(beats)} beats do not fit {wheel.segments} segments.")
+        _check_map_lines(at.seat, at.scene, [replace(current, beats=beats[past:]), *later])
         scene = replace(at.scene, scripts=(*kept[:spent], replace(current, beats=beats), *later))
         at.thread.change(scene=as_json(scene))
+
+
+def _check_map_lines(seat: Seat, scene: Scene, to_come: Sequence[Script]) -> None:
+    known = [*characters.known_to(seat), *(scene.fight.fighters if scene.fight else ())]
+    check_beats(to_come, scene.map, known)
 
 
 def _refuse_secrets_in(setup: Setup) -> None:

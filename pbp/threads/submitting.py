@@ -14,6 +14,7 @@ from pbp.common.words import listing
 from pbp.deadlines.waits import hours_of, is_away, update_clock_after_change, update_waits
 from pbp.games.seats import ONLOOKER, Forbidden, Visit, is_admitted, visit, zone_of
 from pbp.images import image_access
+from pbp.maps import history as map_history
 from pbp.notify.mentions import tell_mentioned
 from pbp.notify.new_posts import tell_of_post
 from pbp.rules import engine
@@ -132,6 +133,7 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
         ),
         today=clock.local(clock.now(), zone).date(),
         characters=cache(lambda: characters.known_to(seat)),
+        all_characters=cache(lambda: characters.all_in(seat.game.id)),
         skills=tuple(seat.game.skills.splitlines()),
         is_met=lambda fighter: knows_of(ONLOOKER, fighter, seat.game.revealed),
         prepared=cache(lambda: prepared.prepared_for(seat)),
@@ -151,6 +153,7 @@ def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     living.store_edits(thread, posting)
     post = _store_post(thread, parsed, posting, dice, now)
     History(thread).update(posting)
+    map_history.record(thread, before, posting)
     _update_thread(thread, before, posting, post)
     _update_bookmarks(at, posting)
     _update_absence(at.seat.member, posting, now)

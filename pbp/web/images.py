@@ -14,12 +14,13 @@ routes = Blueprint("images", __name__)
 def image(name: str) -> Response:
     """The browser asks again each time, so someone who has left the game is refused."""
     try:
-        response = Response(images.seen_by(visitor.account_id(), name), mimetype="image/webp")
+        content = images.seen_by(visitor.account_id(), name)
     except NotFound:
         if not request.headers.get("Accept", "").startswith("image/"):
             raise
         # A page is asking. Browsers draw a picture whatever its status, so it shows no broken one.
         return Response(static_files()["gone.svg"], 404, mimetype="image/svg+xml")
+    response = Response(content, mimetype=images.media_type(content))
     response.set_etag(name)
     response.make_conditional(request)
     return response

@@ -119,7 +119,7 @@ def _payload(announcement: Announcement, settings: Settings) -> Payload | None:
     if not posts or not posts[0].parts:
         return None
     post = posts[0].veiled()
-    fight_summary = summary(fight, shown_as=veiled) if fight else None
+    fight_summary = summary(fight, at.map, shown_as=veiled) if fight else None
     return Payload(
         id=f"post_{site_id()}_{thread.id}_{posts[0].number}",
         sent_at=clock.now(),

@@ -42,7 +42,7 @@ class Game(MemoryThread):
         return SYSTEMS["duel"].display.tally(self.standing_events())["gambles"]
 
     def __getitem__(self, key):
-        return summary(self.fight)[key]
+        return summary(self.fight, self.map)[key]
 
 
 def gamble_owed(rules=""):

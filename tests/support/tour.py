@@ -99,6 +99,7 @@ SENT = {
     "api.change_setup": {"toml": FIGHT},
     "api.tend_thread": {"title": "Another"},
     "api.change_beats": {"wheels": [{"beats": ["It rains."]}]},
+    "api.paint_map": {"blocked": ["B2:C3"]},
     "api.mark_read": {"post": 50},
 }
 BY_THE_PLAYER = [
@@ -124,6 +125,7 @@ WITH_AN_IMAGE = [
     "composing.add_image",
     "api.set_portrait",
     "api.add_image",
+    "api.set_map_picture",
 ]
 
 
@@ -156,6 +158,7 @@ class Tour:
         self._add_people()
         self._add_mail()
         self._add_deleted()
+        self._add_map()
         image = gm.client.post("/api/v1/games/1/images", data=picture(), headers=self._bearer(gm))
         calendar = gm.send("/account/calendar", self.token(gm)).soup.select_one("[readonly]")
         gm.api("/games/1/webhooks", HOOK)
@@ -208,6 +211,15 @@ class Tour:
         self.gm.api(f"/threads/{thread}", method="DELETE")
         self.ids["deletion_id"] = self.gm.api("/deleted").json["deleted"][0]["id"]
         self.idle = self.gm.api("/games/1/characters", {"name": "Idler", "npc": True}).json["id"]
+
+    def _add_map(self):
+        self.mapped = self.gm.api("/games/1/threads", NAMED).json["id"]
+        face = self.gm.api("/games/1/characters", {"name": "Warden", "npc": True}).json["id"]
+        for path in (f"threads/{self.mapped}/map", f"games/1/characters/{face}/portrait"):
+            self.gm.client.put(f"/api/v1/{path}", data=picture(), headers=self._bearer(self.gm))
+        self.gm.post("/place Warden: B2", self.mapped)
+        token = self.gm.api(f"/threads/{self.mapped}/map").json["tokens"][0]
+        self.ids["key"] = token["portrait"].split("/")[-1]
 
     def remove_webhook(self):
         """Before anything is sent, since its address is nobody's."""
@@ -262,6 +274,8 @@ class Tour:
             values["character_id"] = self.idle
         if rule.endpoint.startswith("sheet_edits."):
             values["character_id"] = 1
+        if "/map" in rule.rule:
+            values["thread_id"] = self.mapped
         if "/waits/" in rule.rule:
             values["member_id"] = self.wait.member_id
         if rule.endpoint == "mail.original_of_post":

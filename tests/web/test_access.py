@@ -35,6 +35,8 @@ RULES = {
         api.choose_mail api.ask_to_join api.export_game api.list_characters api.list_notes
         api.get_image api.list_posts api.get_post api.list_edits api.react api.get_draft
         api.get_thread api.get_rolls api.mark_read api.get_recap api.get_story api.remove_member
+        maps.as_data maps.drawn maps.picture maps.portrait api.get_map api.get_map_drawn
+        api.get_map_picture api.get_map_portrait
         api.get_own_request chapters.section api.list_chapters api.get_chapter
     """,
     "player": """
@@ -64,6 +66,7 @@ RULES = {
         api.get_revealed api.get_beats deleting.delete_game api.delete_game games.set_banner
         games.remove_banner api.set_banner api.remove_banner
         layouts.edit api.get_game_sheet api.change_game_sheet
+        api.set_map_picture api.paint_map api.remove_map
         thread_members.edit api.get_thread_members api.change_thread_members
         aftermath.write api.dismiss_aftermath
     """,

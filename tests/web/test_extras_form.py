@@ -57,6 +57,7 @@ def test_a_whisper_to_nobody_is_not_posted_and_its_form_comes_back(table):
 def test_only_what_this_person_can_use_here_is_offered(table):
     gm, mira, _ = table
     assert offered(gm) - offered(mira) == {
+        "Make or change the map",
         "XP",
         "Ask for a reply",
         "Call for a check",

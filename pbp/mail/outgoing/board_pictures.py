@@ -10,6 +10,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw
 from PIL.PngImagePlugin import PngInfo
 
+from pbp.common.palette import GOLD, NEUTRAL, side_colour
 from pbp.mail.own_pictures import COMMENT
 from pbp.rules.geometry import point_at
 from pbp.rules.system_interface.display import Cell, Shape
@@ -19,8 +20,6 @@ SIZES: dict[Shape, tuple[int, int]] = {"dial": (220, 122), "bar": (150, 14), "ri
 
 _SCALE = 4
 """Pillow draws jagged edges, so it draws at twice the file's size and then reduces."""
-_SIDES = ((46, 140, 163), (208, 92, 56), (135, 110, 196), (122, 146, 50))
-NEUTRAL, GOLD = (143, 131, 109), (196, 143, 38)
 _UNLIT = 64
 
 
@@ -46,10 +45,6 @@ def as_png(picture: Image.Image) -> bytes:
     few_colours = picture.quantize(128, Image.Quantize.FASTOCTREE)  # Less than half the bytes.
     few_colours.save(file := BytesIO(), "PNG", pnginfo=label)
     return file.getvalue()
-
-
-def side_colour(side: int) -> tuple[int, int, int]:
-    return _SIDES[side % len(_SIDES)]
 
 
 def _colour(cell: Cell) -> tuple[int, ...]:

@@ -10,11 +10,13 @@ from functools import partial
 import msgspec
 
 from pbp.common.value import as_json
-from pbp.mail.outgoing.grid_picture import TERRAIN
+from pbp.mail.outgoing.mailed_map import near_in_words
 from pbp.mail.outgoing.mailed_posts import events_as_text, flattened, without_tags
 from pbp.mail.outgoing.sections import Section
 from pbp.rules.events import Event, Told
-from pbp.rules.fight.recap import tokens_in_words
+from pbp.rules.map.fog import SeenMap
+from pbp.rules.map.model import LAYERS
+from pbp.rules.map.words import tokens_in_words
 from pbp.rules.state import Fight
 from pbp.rules.stored import read_event
 from pbp.threads.telling import tell
@@ -45,17 +47,25 @@ def _ever_shorter(section: Section, fight: Fight) -> Iterator[Section]:
     mine = [each.name for each in fight.fighters if each.player == section.at.seat.person.id]
     yield (section := _retold(replace(section, is_cut=True), _without_notes))
     yield (section := _retold(section, _without_arithmetic))
-    if everyone := tokens_in_words(fight, fight.names):
-        own = tokens_in_words(fight, mine)
-        standing = [own if line == everyone else line for line in section.standing]
-        yield (section := replace(section, standing=list(filter(None, standing))))
+    if seen := section.map:
+        yield (section := _only_own_token(section, seen, fight))
+        yield (section := replace(section, map_in_words=near_in_words(section.at, seen)))
     yield _retold(section, partial(_only_outcomes_for, mine))
     yield (section := _retold(section, partial(_only_outcomes_for, [])))
+    yield (section := replace(section, map_in_words=[]))
     while section.standing[1:]:
         yield (section := replace(section, standing=section.standing[:-1]))
     for heading, lines in reversed(section.lists.items()):
         yield (section := replace(section, lists=section.lists | {heading: lines[:2]}))
     yield replace(section, help=[])
+
+
+def _only_own_token(section: Section, seen: SeenMap, fight: Fight) -> Section:
+    own = [each for each in fight.fighters if each.player == section.at.seat.person.id]
+    everyone = tokens_in_words(seen.tokens, fight)
+    only_own = tokens_in_words((each for each in seen.tokens if each.among(own)), fight)
+    lines = (only_own if [line] == everyone else [line] for line in section.standing)
+    return replace(section, standing=[line for each in lines for line in each])
 
 
 def _without_notes(part: Part, event: Event) -> Part | None:
@@ -101,11 +111,11 @@ class _Counter:
         self._theirs = sorted(filter(None, theirs), key=len, reverse=True)
 
     def in_section(self, section: Section) -> int:
-        grid = self._fight.wheel_rules.grid
         lines = [*section.reasons, *section.standing, *section.help]
         lines += [f"{option.verb} {option.usage}" for option in section.owed]
         lines += [line for heading, listed in section.lists.items() for line in (heading, *listed)]
-        lines += [kind for kind in TERRAIN if grid and getattr(grid, kind)]
+        legend = [layer for layer in LAYERS if section.map and getattr(section.map, layer)]
+        lines += max(legend, section.map_in_words, key=self._in_lines)
         fixed = _IN_EVERY_NOTICE + _MORE_FOR_A_GM * section.needs_as
         numbers = 0 if section.is_cut else len(section.posts)
         results = sum(self._in_results(post, section.standing) for post in section.posts)

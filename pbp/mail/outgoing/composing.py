@@ -19,7 +19,7 @@ from pbp.characters.colours import HUES, hue_of
 from pbp.common.words import one_line
 from pbp.games.banners import sky_of
 from pbp.mail.incoming.scrubbing import words_of
-from pbp.mail.outgoing import board_pictures, grid_picture
+from pbp.mail.outgoing import board_pictures
 from pbp.mail.outgoing.escaping import as_quote, escape_commands, post_as_text
 from pbp.mail.outgoing.inline_pictures import ON_THE_SITE, InlinePictures
 from pbp.mail.outgoing.letters import Letter
@@ -30,6 +30,7 @@ from pbp.mail.outgoing.sections import Section
 from pbp.mail.reading.html.layout import html_lines
 from pbp.mail.reading.notice_markers import END_MARKER, fingerprint_of
 from pbp.mail.reply_keys import address_with_key
+from pbp.maps.drawing import COLOURS
 from pbp.settings import Settings
 from pbp.store.site import site_address, site_id
 from pbp.writing.dialect import IMAGE_PATH
@@ -193,7 +194,7 @@ def _bodies(
         "mailto": mailto,
         "pictures": pictures,
         "gauge_sizes": board_pictures.SIZES,
-        "terrain": grid_picture.TERRAIN,
+        "terrain": COLOURS,
         "sky_of": sky_of,
         "hues": HUES,
         "hue_of": hue_of,

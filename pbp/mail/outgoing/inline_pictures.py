@@ -9,14 +9,14 @@ from io import BytesIO
 from PIL import Image, ImageOps
 
 from pbp.characters.sheets import portraits_in
-from pbp.games.seats import NotFound, Seat
+from pbp.games.seats import NotFound, Seat, Visit
 from pbp.images import images
 from pbp.images.image_access import names_in
-from pbp.mail.outgoing import board_pictures, grid_picture
+from pbp.mail.outgoing import board_pictures, mailed_map
 from pbp.mail.own_pictures import COMMENT, NAME_PREFIX
-from pbp.rules.state import Fight
+from pbp.maps.drawing import drawing_of, size_in_pixels
+from pbp.rules.map.fog import SeenMap
 from pbp.rules.system_interface.display import Gauge
-from pbp.rules.wheel.drawing import tokens
 from pbp.store.tables.games import Game
 from pbp.store.tables.images import Image as StoredImage
 
@@ -40,13 +40,11 @@ class InlinePictures:
     def gauge(self, gauge: Gauge) -> str:
         return self._add(board_pictures.draw(gauge.shape, gauge.cells, gauge.needle), "png")
 
-    def grid(self, fight: Fight) -> tuple[str, int]:
+    def map(self, at: Visit, seen: SeenMap) -> tuple[str, int]:
         """Its address, and the width to show it at."""
-        grid = fight.wheel_rules.grid
-        assert grid
-        assert fight.wheel
-        drawn = grid_picture.draw(grid, tuple(tokens(fight, fight.wheel)))
-        return self._add(drawn, "png"), grid_picture.shown_width(grid)
+        to_draw = drawing_of(seen, at)
+        width = size_in_pixels(to_draw)[0] * 2 // 3
+        return self._add(*mailed_map.as_file(to_draw)), min(width, _WIDEST_SHOWN)
 
     def banner(self, game: Game) -> str:
         """Its address, or "" if the game has none. Everyone in a game may see its banner."""
@@ -106,7 +104,7 @@ def _seen(seat: Seat, name: str) -> bytes | None:
 @lru_cache(maxsize=16)  # Everyone at a table is sent the same pictures, one after another.
 def _as_jpeg(webp: bytes, side: int) -> tuple[bytes, int]:
     """The file and its width. Outlook does not show WebP."""
-    picture = Image.open(BytesIO(webp), formats=["WEBP"])
+    picture = Image.open(BytesIO(webp), formats=["WEBP", "JPEG"])
     picture.thumbnail((side, side))
     return _saved(picture, quality=80), picture.width
 

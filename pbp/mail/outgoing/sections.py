@@ -7,6 +7,7 @@ from pbp.characters import characters, living
 from pbp.common import clock
 from pbp.deadlines.notified import as_if_notified
 from pbp.games.seats import NotFound, Visit, visit
+from pbp.mail.outgoing import mailed_map
 from pbp.mail.outgoing.notice_reasons import Reader
 from pbp.rules.fight.gauges import gauges
 from pbp.rules.fight.recap import (
@@ -17,6 +18,8 @@ from pbp.rules.fight.recap import (
     sheet_in_words,
     stakes_in_words,
 )
+from pbp.rules.map.fog import SeenMap
+from pbp.rules.map.words import tokens_in_words
 from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Gauge
 from pbp.rules.verbs.legal_moves import Option, options
@@ -48,6 +51,9 @@ class Section:
     due_at: int | None = None
     standing: list[str] = field(default_factory=list)
     """Where the fight stands."""
+    map: SeenMap | None = None
+    map_in_words: list[str] = field(default_factory=list)
+    """For the plain text, which has no picture."""
     gauges: list[Gauge] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
     """Lines under their headings."""
@@ -129,6 +135,8 @@ def section(
         lists = {"At stake": stakes_in_words(fight)} | lists
     if (fight or with_sheet) and (card := aftermath.card_for(at)) and not card.changes_nothing:
         lists = {"The aftermath": _aftermath_in_words(card)} | lists
+    advice = help_with(fight, at.seat.person, [option.verb for option in owed]) if fight else []
+    seen = at.map
     return Section(
         at,
         reasons,
@@ -138,13 +146,15 @@ def section(
         due_at=reader.wait.due_at if reader.wait else None,
         unnotified_wait=reader.unnotified_wait,
         standing=list(map(veiled_excerpt, _standing(at, fight, with_waits=with_sheet or not owed))),
+        map=seen,
+        map_in_words=mailed_map.in_words(seen) if seen else [],
         gauges=gauges(fight) if fight else [],
         lists={
             heading: list(map(veiled_excerpt, lines)) for heading, lines in lists.items() if lines
         },
         owed=owed,
         others=[option for option in possible if not option.owed],
-        help=help_with(fight, at.seat.person, [option.verb for option in owed]) if fight else [],
+        help=advice + mailed_map.how_to_move(at),
         is_in_full=with_sheet,
     )
 
@@ -168,7 +178,9 @@ def _as_many_as_fit(posts: list[Shown]) -> list[Shown]:
 
 def _standing(at: Visit, fight: Fight | None, with_waits: bool) -> list[str]:
     paused = [f"{at.scene.pause.name} has paused play."] if at.scene.pause else []
-    return paused + ([*recap(fight, with_waits), *conditions_in_words(fight)] if fight else [])
+    if fight:
+        return [*paused, *recap(fight, with_waits, at.map), *conditions_in_words(fight)]
+    return paused + tokens_in_words(at.map.tokens if at.map else (), at.scene.fight)
 
 
 def _aftermath_in_words(card: aftermath.Card) -> list[str]:

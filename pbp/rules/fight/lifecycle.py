@@ -20,8 +20,8 @@ from pbp.rules.verbs.kinds import PersonMove
 
 
 def begun(fight: Fight) -> Fight:
-    rules, tokens = fight.setup.wheel, {each.name: each.at for each in fight.fighters if each.at}
-    wheel = Wheel(rules.segments, rules.anchor, tokens=tokens) if rules else None
+    rules = fight.setup.wheel
+    wheel = Wheel(rules.segments, rules.anchor) if rules else None
     contest = play_of(fight).begin(fight)
     return replace(fight, status="running", contest=contest, wheel=wheel)
 

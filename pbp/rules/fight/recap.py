@@ -2,37 +2,33 @@
 
 from collections.abc import Collection
 
-from pbp.common.words import counted, listing
+from pbp.common.words import listing
 from pbp.rules.cast import Person
 from pbp.rules.fight.ending import out_in_words, result_in_words
 from pbp.rules.fight.turns import duties, waiting_in_words
+from pbp.rules.map.fog import SeenMap
+from pbp.rules.map.routes import TAILS_A_SECOND
+from pbp.rules.map.words import tokens_in_words
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Wheel
 from pbp.rules.system_interface import system_of
-from pbp.rules.wheel.grid import TAILS_A_SECOND, square_name
 from pbp.rules.wheel.turning import turns_left
 
 
-def recap(fight: Fight, with_waits: bool = True) -> list[str]:
+def recap(fight: Fight, with_waits: bool = True, seen: SeenMap | None = None) -> list[str]:
     system = system_of(fight.setup) if fight.contest else None
     lines = system.display.recap(fight) if system else out_in_words(fight)
     if fight.benched:
         lines.append(f"Sitting out: {listing(fight.benched)}.")
     if fight.wheel:
         lines.append(wheel_in_words(fight.wheel))
-        lines += filter(None, [tokens_in_words(fight, fight.names)])
+    if seen:
+        lines += tokens_in_words(seen.tokens, fight)
     if fight.result:
         lines.append(result_in_words(fight.result))
     elif fight.status == "running" and with_waits:
         lines.append(waiting_in_words(duties(fight)))
     return lines
-
-
-def tokens_in_words(fight: Fight, names: Collection[str]) -> str:
-    """Where these fighters stand. Empty if none is on a grid."""
-    tokens = fight.wheel.tokens if fight.wheel else {}
-    placed = [f"{n} at {at}" for n, at in tokens.items() if n in names and n not in fight.out]
-    return f"On the grid: {listing(placed)}." if placed else ""
 
 
 def wheel_in_words(wheel: Wheel) -> str:
@@ -65,13 +61,8 @@ def rules_in_brief(fight: Fight) -> list[str]:
     lines = []
     if system := system_of(fight.setup):
         lines.append(system.display.rules_in_brief(fight))
-    if grid := fight.wheel_rules.grid:
-        last = square_name((grid.size[0] - 1, grid.size[1] - 1))
-        lines.append(f"The grid runs from A1 to {last}, at {counted(grid.tails, 'tail')} a square.")
-        terrain = {"Slow": grid.slow, "Blocked": grid.blocked, "Opposed": grid.opposed}
-        lines += [f"{kind}: {' '.join(squares)}" for kind, squares in terrain.items() if squares]
-        if seconds := fight.wheel_rules.seconds:
-            lines.append(f"A fighter covers {seconds * TAILS_A_SECOND} tails a Turn.")
+    if fight.wheel and (seconds := fight.wheel_rules.seconds):
+        lines.append(f"A fighter covers {seconds * TAILS_A_SECOND} tails a Turn.")
     return lines
 
 

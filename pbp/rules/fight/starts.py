@@ -11,6 +11,7 @@ from pbp.common.words import listing, name_key, pick, shortened
 from pbp.rules.cast import Cast, Prepared
 from pbp.rules.fight.lifecycle import begin
 from pbp.rules.fight.succession import MOST_FIGHTS, make_way_for
+from pbp.rules.map.changing import change_map
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup import extras, line_up
@@ -68,6 +69,8 @@ def _begin_prepared(posting: Posting, segment: Segment) -> None:
         raise Refusal(f"No fight is prepared. Set one up first, or start one here with {verbs}.")
     chosen = prepared[pick(segment.line, prepared, "prepared fight")]
     make_way_for(posting, chosen.setup, chosen.thread)
+    if its_map := chosen.map:
+        change_map(posting, replace(its_map, began=posting.number))
     begin(posting, f"The fight begins: {_teams_in_words(list(posting.fight.fighters))}.", "start")
 
 

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from pbp.common.value import Value
 from pbp.rules.cast import Person
+from pbp.rules.map.changing import change_map
+from pbp.rules.map.words import is_out
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter, Script, Setup
 from pbp.rules.state import Change, Fight, Trace, scene_for
@@ -56,6 +58,9 @@ def make_way_for(posting: Posting, setup: Setup, prepared: int | None = None) ->
     earlier = (*old.fight.earlier, _trace_of(old.fight)) if old.fight else ()
     fight = replace(new.fight, began=posting.number, earlier=earlier)
     posting.set_scene(fight=fight, scripts=new.scripts)
+    if old.map:  # The last fight's fallen leave, or a new Thug 1 would start on their square.
+        standing = (each for each in old.map.tokens if not is_out(each, old.fight))
+        change_map(posting, old.map.with_tokens(standing))
 
 
 def xp_lost(posting: Posting, before: Fight | None) -> Iterator[tuple[Fighter, int]]:

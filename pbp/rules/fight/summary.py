@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict
 
 from pbp.rules.fight.turns import waiting_on
+from pbp.rules.map.fog import SeenMap
 from pbp.rules.state import Fight, Wheel
 from pbp.rules.system_interface import system_of
 from pbp.rules.systems import SYSTEMS
@@ -41,7 +42,9 @@ else:
     )
 
 
-def summary(fight: Fight, shown_as: Callable[[str], str] = str) -> FightSummary:
+def summary(
+    fight: Fight, seen: SeenMap | None = None, shown_as: Callable[[str], str] = str
+) -> FightSummary:
     """`shown_as` is applied to whatever in it players wrote."""
     by_system: dict[str, object] = dict.fromkeys(SYSTEMS)
     if fight.contest and (system := system_of(fight.setup)):
@@ -54,11 +57,11 @@ def summary(fight: Fight, shown_as: Callable[[str], str] = str) -> FightSummary:
         "out": fight.taken_out,
         "xp": fight.xp,
         **by_system,
-        "wheel": fight.wheel and _wheel(fight, fight.wheel),
+        "wheel": fight.wheel and _wheel(fight.wheel, seen),
     }
 
 
-def _wheel(fight: Fight, wheel: Wheel) -> WheelSummary:
+def _wheel(wheel: Wheel, seen: SeenMap | None) -> WheelSummary:
     summary = WheelSummary(
         segments=wheel.segments,
         filled=wheel.filled,
@@ -66,6 +69,6 @@ def _wheel(fight: Fight, wheel: Wheel) -> WheelSummary:
         phase=wheel.phase,
         revolutions=wheel.revolutions,
     )
-    if fight.wheel_rules.grid:
-        summary["tokens"] = wheel.tokens
+    if seen:
+        summary["tokens"] = {each.name: each.square for each in seen.tokens}
     return summary

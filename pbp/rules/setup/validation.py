@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from pbp.common.refusal import Mistake, Refusal, mistakes_at
 from pbp.common.timezones.zones import zone_named
 from pbp.common.words import exact_name, listing, name_key, quoted, whole_name
+from pbp.rules.map.squares import read_square, square_name
 from pbp.rules.setup.deadlines import read_deadline
 from pbp.rules.setup.model import Fighter, Grid, Setup, Side, WheelRules, mistakes_in_sheet
 from pbp.rules.setup.written import read_setup, write_setup
@@ -12,7 +13,6 @@ from pbp.rules.sheets.fields import checked_conditions, checked_fields
 from pbp.rules.state import GM
 from pbp.rules.system_interface import system_of
 from pbp.rules.systems import SYSTEMS
-from pbp.rules.wheel.grid import read_square, square_name
 
 
 def validated(setup: Setup) -> Setup:
@@ -87,7 +87,7 @@ def _grid(grid: Grid) -> Grid:
     terrain = {}
     for kind in ("slow", "blocked", "opposed"):
         with mistakes_at("wheel", "grid", kind):
-            squares = (square_name(read_square(typed, grid)) for typed in getattr(grid, kind))
+            squares = (square_name(read_square(typed, grid.size)) for typed in getattr(grid, kind))
             terrain[kind] = tuple(dict.fromkeys(squares))
     return replace(grid, **terrain)
 
@@ -127,6 +127,6 @@ def _square(setup: Setup, typed: str) -> str:
     grid = setup.wheel.grid if setup.wheel else None
     if not grid:
         raise Refusal("A starting square needs a Wheel with a grid.")
-    if (square := square_name(read_square(typed, grid))) in grid.blocked:
+    if (square := square_name(read_square(typed, grid.size))) in grid.blocked:
         raise Refusal(f"{square} is blocked, so nobody can start there.")
     return square

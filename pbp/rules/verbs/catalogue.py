@@ -2,6 +2,8 @@
 
 from pbp.rules import undoing
 from pbp.rules.fight import absence, aftermath, corrections, lifecycle, roster, skipping, starts
+from pbp.rules.map import verbs as map_verbs
+from pbp.rules.map.moving import is_under_a_wheel
 from pbp.rules.sheets import verbs as sheet_verbs
 from pbp.rules.state import Fight
 from pbp.rules.system_interface import play_of
@@ -13,6 +15,7 @@ from pbp.rules.wheel import moves as wheel_moves
 THREAD_VERBS: dict[str, ThreadVerb] = {
     **thread_verbs.THREAD_VERBS,
     **sheet_verbs.THREAD_VERBS,
+    **map_verbs.THREAD_VERBS,
     **undoing.THREAD_VERBS,
     **starts.THREAD_VERBS,
     **aftermath.THREAD_VERBS,
@@ -45,6 +48,10 @@ SECRET_VERBS = tuple(verb for verb in PRIVATE_VERBS if verb != "safety")
 
 def is_a_move(fight: Fight | None, verb: str) -> bool:
     """A verb such as /check or /wheel is a move in a fight, and something else between fights."""
+    if verb == "move":
+        return is_under_a_wheel(fight)
+    if verb == "undo" and fight and fight.status == "setup":  # A GM is preparing its map.
+        return False
     if verb in MOVES and verb in THREAD_VERBS:
         return bool(fight and (fight.status != "over" or verb == "undo"))
     return verb in MOVES

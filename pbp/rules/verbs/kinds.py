@@ -10,7 +10,7 @@ from pbp.rules.parsing.commands import Command
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
-from pbp.rules.state import Fight, Situation
+from pbp.rules.state import Fight, Scene, Situation
 from pbp.rules.verbs.inputs import Asking, Input, Writer
 
 IsName = Callable[[str], bool]
@@ -94,6 +94,9 @@ class FighterMove(Verb):
     make: Callable[[Posting, Fighter, Segment], None]
     barred: Callable[[Fight, Fighter], str | None] = lambda fight, fighter: None
     stale_with: tuple[Situation, ...] = ()
+    barred_by_scene: Callable[[Scene, Person], str | None] = lambda scene, person: None
+    named_in: Callable[[Posting, Segment], Fighter | None] = lambda posting, segment: None
+    """Whom the line itself says it is from, for a move that takes `NAME:`."""
     any_phase: bool = False
     """A PC may make it while the Wheel waits for the GM."""
     when_out: bool = False

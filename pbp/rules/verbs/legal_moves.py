@@ -35,7 +35,7 @@ def why_not(scene: Scene, verb: str, person: Person, fighter: Fighter | None = N
         return _NOT_NOW[fight.status]
     if fighter:
         why = _why_fighter_cannot(fight, move, fighter) or why_not_in_play(fight, verb)
-        return why or move.barred(fight, fighter)
+        return why or move.barred_by_scene(scene, person) or move.barred(fight, fighter)
     if aside := absence.set_aside(fight, person.id):
         return f"{aside[0].name} is lent until you post /back."
     return "You run no fighter in this fight."

@@ -6,33 +6,18 @@ from typing import cast, get_args
 from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal
-from pbp.common.words import counted
 from pbp.rules.cast import Person
-from pbp.rules.fight.checks import (
-    CHECK_INPUTS,
-    declare_check,
-    plan_check,
-    read_skill,
-    skill_chips,
-    skills_to_try,
-)
+from pbp.rules.fight.checks import CHECK_INPUTS, declare_check, skill_chips, skills_to_try
+from pbp.rules.map import moving
 from pbp.rules.parsing.segment import Segment, required_text
 from pbp.rules.posting import Posting
-from pbp.rules.setup.model import Fighter, Grid, Script, Segments
+from pbp.rules.setup.model import Fighter, Script, Segments
 from pbp.rules.state import Fight, Wheel
 from pbp.rules.verbs.inputs import Input, asked_as
 from pbp.rules.verbs.kinds import FighterMove, Move, PersonMove
 from pbp.rules.wheel import turning
-from pbp.rules.wheel.grid import TAILS_A_SECOND, read_square, route_cost, square_name
 
 MOST_ANCHOR = 200
-_WITH_SKILL = re.compile(r"(?:to )?(.*?)(?:,? with\b ?(.*))?", re.I)
-
-
-def reach_left(fight: Fight, wheel: Wheel, name: str) -> int | None:
-    """The tails that a fighter can still cover this Turn. None where Turns have no length."""
-    seconds = fight.wheel_rules.seconds
-    return seconds and seconds * TAILS_A_SECOND - wheel.travelled.get(name, 0)
 
 
 def _act(posting: Posting, fighter: Fighter, segment: Segment) -> None:
@@ -44,59 +29,7 @@ def _check(posting: Posting, fighter: Fighter, segment: Segment) -> None:
 
 
 def _move(posting: Posting, fighter: Fighter, segment: Segment) -> None:
-    grid, found = (
-        posting.fight.wheel_rules.grid,
-        _WITH_SKILL.fullmatch(required_text(segment, "C4")),
-    )
-    assert grid
-    assert found
-    if "move" in posting.moves:
-        raise Refusal("A post holds one /move.")
-    goal = square_name(read_square(found[1], grid))
-    skill = None if found[2] is None else read_skill(posting, fighter, found[2])
-    cost = _cost_of_move(posting, fighter, grid, goal, has_skill=skill is not None)
-
-    def arrive() -> None:
-        wheel = posting.wheel
-        travelled = wheel.travelled | {fighter.name: wheel.travelled.get(fighter.name, 0) + cost}
-        posting.set_wheel(tokens=wheel.tokens | {fighter.name: goal}, travelled=travelled)
-        how_far = f" {counted(cost, 'tail')}" if cost else ""
-        posting.tell(f"{fighter.name} moved{how_far} to {goal}.")
-
-    if skill:
-        plan_check(posting, fighter, skill, on_success=arrive)
-    else:
-        arrive()
-    turning.note_action(posting, fighter, f"makes for {goal}")
-
-
-def _cost_of_move(
-    posting: Posting, fighter: Fighter, grid: Grid, goal: str, has_skill: bool
-) -> int:
-    needs_skill = Refusal(f"The way to {goal} is opposed. Name a skill: /move {goal} with SKILL")
-    start = posting.wheel.tokens.get(fighter.name)
-    if goal in grid.blocked:
-        raise Refusal(f"{goal} is blocked.")
-    if start is None:  # A token's first move puts it on the grid.
-        if goal in grid.opposed and not has_skill:
-            raise needs_skill
-        return 0
-    route = (grid, read_square(start, grid), read_square(goal, grid))
-    direct = route_cost(*route, through_opposed=True)
-    reach = reach_left(posting.fight, posting.wheel, fighter.name)
-    if direct is None:
-        raise Refusal(f"There is no way from {start} to {goal}.")
-    if reach is not None and direct > reach:
-        raise Refusal(
-            f"{goal} is {counted(direct, 'tail')} from {start}, and {fighter.name} has "
-            f"{counted(reach, 'tail')} of reach left this Turn."
-        )
-    if has_skill:
-        return direct
-    around = route_cost(*route, through_opposed=False)
-    if around is None or (reach is not None and around > reach):
-        raise needs_skill
-    return around
+    turning.note_action(posting, fighter, f"makes for {moving.move(posting, fighter, segment)}")
 
 
 def _world(posting: Posting, segment: Segment) -> None:
@@ -147,10 +80,6 @@ def _act_barred(fight: Fight, fighter: Fighter) -> str | None:
     return None if fight.wheel else "This fight has no Wheel."
 
 
-def _move_barred(fight: Fight, fighter: Fighter) -> str | None:
-    return None if fight.wheel_rules.grid else "This fight has no grid."
-
-
 PASS = FighterMove(
     meaning="do nothing for now",
     make=lambda posting, fighter, segment: turning.note_action(posting, fighter),
@@ -182,7 +111,9 @@ MOVES: dict[str, Move] = {
             ),
         ),
         make=_move,
-        barred=_move_barred,
+        barred=_act_barred,
+        barred_by_scene=moving.no_map_for,
+        named_in=moving.named_mover,
         stale_with=("turn",),
     ),
     "world": PersonMove(

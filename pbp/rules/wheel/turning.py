@@ -3,6 +3,7 @@
 from pbp.common.words import counted, shortened
 from pbp.rules.events import Narrated
 from pbp.rules.fight.standings import wait_for_again
+from pbp.rules.map import beats
 from pbp.rules.posting import Posting, with_one
 from pbp.rules.setup.model import Fighter, Script
 from pbp.rules.state import Action, Fight, Scene, Wheel
@@ -59,7 +60,7 @@ def turn(posting: Posting) -> None:
         _post_beat(posting)
         posting.set_wheel(phase="revolution", revolutions=wheel.revolutions + 1)
         if script.revolution:
-            posting.events.append(Narrated("revolution", "The revolution", script.revolution))
+            _narrate(posting, "revolution", "The revolution", script.revolution)
         return
     posting.tell(f"The Wheel turns, with {turns_left(posting.wheel)}.", "wheel")
     if not (rules.answer_first if script.beat(filled) else rules.wait_for_world):
@@ -87,4 +88,10 @@ def open_turn(posting: Posting, number: int) -> None:
 
 def _post_beat(posting: Posting) -> None:
     if beat := waiting_beat(posting.scene, posting.wheel):
-        posting.events.append(Narrated("beat", posting.wheel.anchor or "The world", beat))
+        _narrate(posting, "beat", posting.wheel.anchor or "The world", beat)
+
+
+def _narrate(posting: Posting, kind: str, heading: str, prepared: str) -> None:
+    if words := beats.words_of(prepared):
+        posting.events.append(Narrated(kind, heading, words))
+    beats.play_lines(posting, prepared)

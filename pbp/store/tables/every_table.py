@@ -13,6 +13,7 @@ from pbp.store.tables.images import Image, ImageUse
 from pbp.store.tables.join_requests import JoinRequest
 from pbp.store.tables.links import Link
 from pbp.store.tables.mail import Alias, Received, ReplyKey, Sent
+from pbp.store.tables.maps import MapVersion
 from pbp.store.tables.notes import Note
 from pbp.store.tables.restores import RetiredSeal
 from pbp.store.tables.schedule import Notice, Skip, Wait
@@ -34,4 +35,5 @@ TABLES = [
     RetiredSeal,
     Deletion,
     Chapter,
+    MapVersion,
 ]

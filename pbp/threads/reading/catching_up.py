@@ -50,7 +50,7 @@ def catch_up(at: Visit) -> CatchUp:
         dict(Counter(post.author for post in posts).most_common()),
         [each for post in posts for each in _happenings(post, at.scene.fight)],
         has_earlier=first > since + 1,
-        standing=[veiled(line) for line in recap(fight)] if fight else [],
+        standing=[veiled(line) for line in recap(fight, seen=at.map)] if fight else [],
     )
 
 

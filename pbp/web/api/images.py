@@ -26,4 +26,5 @@ def add_image(game_id: int) -> Uploaded:
 
 @routes.get("/images/<name>.webp")
 def get_image(name: str) -> Response:
-    return Response(images.seen_by(visitor.signed_in().id, name), mimetype="image/webp")
+    content = images.seen_by(visitor.signed_in().id, name)
+    return Response(content, mimetype=images.media_type(content))

@@ -18,18 +18,15 @@ from pbp.rules.state import Call, Fight
 from pbp.rules.stored import read_scene
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs import move_form
-from pbp.rules.wheel import drawing, grid
-from pbp.rules.wheel.moves import reach_left
+from pbp.rules.wheel import drawing
 from pbp.threads.live_scene import live_scene_json
 from pbp.web.threads.moves import MoveForm
 from pbp.writing.templating import templates
 
 _HELPERS = {
     "drawing": drawing,
-    "grid_rules": grid,
     "is_dead": is_dead,
     "read_deadline": read_deadline,
-    "reach_left": reach_left,
     "wheel_in_words": wheel_in_words,
 }
 

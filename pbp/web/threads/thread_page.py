@@ -15,6 +15,7 @@ from pbp.common.form_values import number_in
 from pbp.common.refusal import Refusal
 from pbp.deadlines.notified import note_seen
 from pbp.games.seats import Visit
+from pbp.maps.panel import panel_for
 from pbp.store.tables.bookmarks import Bookmark
 from pbp.store.tables.drafts import SavedDraft
 from pbp.store.tables.schedule import Wait, waits_in
@@ -118,6 +119,7 @@ def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict
     return {
         "at": at,
         "board": board,
+        "map": panel_for(at),
         "aftermath": card_values(at),
         "missed": posted and at.thread.latest - posted >= WORTH_A_RECAP,
         "clocks": _clocks(at, waits),
@@ -170,6 +172,7 @@ def posts_html(at: Visit, posts: list[Shown], read: ReadPosts) -> Markup:
             unread={post.number for post in posts if post.number not in read},
             hints=_hints(at),
             fight=at.scene.fight,
+            map=at.map,
             now=clock.now(),
             tell=tell,
             hue_of=hue_of,

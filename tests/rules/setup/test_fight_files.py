@@ -29,7 +29,7 @@ def test_a_worked_fight_ends_as_it_expects(name):
     table = MemoryThread(file.setup, TODAY)
     table.play(file.posts, scripted((), 0))
     played = {
-        "fight": summary(table.fight),
+        "fight": summary(table.fight, table.map),
         **SYSTEMS["duel"].display.tally(table.standing_events()),
         "rolls": table.totals(),
         "refused": [n for n, entry in enumerate(table.entries, 1) if entry.refusal],

@@ -1,0 +1,1 @@
+"""Maps on the site: their history, their pictures and a GM's editing of them."""

@@ -1,0 +1,104 @@
+"""A GM's editing of a map. Each save is a post of ordinary declarations, which /undo takes back."""
+
+from collections.abc import Iterator
+from typing import IO, Annotated
+
+from msgspec import Meta, Struct
+
+from pbp.common.refusal import Refusal
+from pbp.common.words import clean, one_line
+from pbp.games.seats import Visit
+from pbp.images import images
+from pbp.maps import ground
+from pbp.rules.map.edits import CLEAR, NO_MAP, OFF
+from pbp.rules.map.model import MOST_TOKENS, TERRAIN, Frame
+from pbp.rules.map.squares import Size, read_area, write_area
+from pbp.rules.parsing.segment import Segment
+from pbp.rules.setup.model import GridLength, Name, Small, Squares
+from pbp.threads.submitting import lock_and_reload, submit
+from pbp.writing.parts import render_segments
+
+USUAL_LENGTH = 20
+"""Squares along the longer side of a map that is made from a picture."""
+
+Line = tuple[str, str]
+"""A verb, and what follows it."""
+
+
+class Painting(Struct, forbid_unknown_fields=True):
+    """Changes to a map, made in this order. Each list holds squares, or ranges such as "A1:H8"."""
+
+    size: Annotated[
+        tuple[GridLength, GridLength] | None,
+        Meta(description="Columns and rows. It makes the map if there is none."),
+    ] = None
+    frame: Annotated[
+        Frame | None,
+        Meta(description="The grid's left, top, width and height on the picture, from 0 to 1."),
+    ] = None
+    remove_picture: bool = False
+    tails: Small | None = None
+    clear: Squares = ()
+    slow: Squares = ()
+    opposed: Squares = ()
+    blocked: Squares = ()
+    unfog: Squares = ()
+    fog: Squares = ()
+    tokens: Annotated[
+        dict[Name, Name | None],
+        Meta(max_length=MOST_TOKENS, description="A square for each name. Null takes it off."),
+    ] = {}
+    hidden: Annotated[bool | None, Meta(description="Whether only the GMs see the map.")] = None
+
+
+def paint(stale: Visit, painting: Painting) -> None:
+    """All of it or none. Players see only how it leaves the map."""
+    with lock_and_reload(stale) as at:
+        at.seat.require_gm()
+        if not (size := painting.size or (at.scene.map and at.scene.map.size)):
+            raise Refusal(NO_MAP)
+        if lines := list(_lines_for(painting, size)):
+            _post(at, lines)
+
+
+def set_picture(stale: Visit, upload: IO[bytes], is_hidden: bool = False) -> None:
+    """The grid is stretched over it. With no map yet, one is made in the picture's shape."""
+    stale.seat.require_gm()
+    name = images.add(stale.seat, upload, images.MAP)
+    pixels = ground.size_of(name)
+    columns, rows = (max(1, round(USUAL_LENGTH * each / max(pixels))) for each in pixels)
+    with lock_and_reload(stale) as at:
+        lines = [] if at.scene.map else [("map", f"{columns}x{rows}")]
+        _post(at, [*lines, ("map", f"picture {name}"), *[("map", "hide")] * is_hidden])
+
+
+def remove_map(stale: Visit) -> None:
+    with lock_and_reload(stale) as at:
+        at.seat.require_gm()
+        if at.scene.map:
+            _post(at, [("map", "remove")])
+
+
+def _lines_for(painting: Painting, size: Size) -> Iterator[Line]:
+    if painting.size:
+        yield "map", f"{size[0]}x{size[1]}"
+    if painting.frame:
+        yield "map", "align " + " ".join(f"{100 * each:.4f}" for each in painting.frame)
+    if painting.remove_picture:
+        yield "map", "picture none"
+    if painting.tails:
+        yield "scale", str(painting.tails)
+    for kind in (CLEAR, *TERRAIN, "unfog", "fog"):
+        if area := write_area(read_area(" ".join(getattr(painting, kind)), size)):
+            yield (kind, area) if kind.endswith("fog") else ("terrain", f"{kind} {area}")
+    for name, square in painting.tokens.items():
+        yield "place", one_line(clean(f"{name}: {square or OFF}"))
+    if painting.hidden is not None:
+        yield "map", "hide" if painting.hidden else "show"
+
+
+def _post(at: Visit, lines: list[Line]) -> None:
+    """They are not parsed, so a token's name cannot roll dice or start another declaration."""
+    submit(
+        at, render_segments([Segment(verb, f"/{verb} {text}", text, text) for verb, text in lines])
+    )

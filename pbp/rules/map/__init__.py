@@ -1,0 +1,1 @@
+"""A thread's map: its ground, its fog and who stands where."""
