@@ -157,6 +157,7 @@ def verify(rolls: Path, seals: tuple[str, ...]) -> int:
 
     from pbp.common.words import counted, listing, quoted
     from pbp.rules.dice.log import RollLog, first_fault
+    from pbp.rules.dice.pick_history import remarks
 
     kept = ["".join(seal.split()).strip(".") for seal in seals]
     if bad := [seal for seal in kept if not re.fullmatch("[0-9a-fA-F]{64}", seal)]:
@@ -168,15 +169,18 @@ def verify(rolls: Path, seals: tuple[str, ...]) -> int:
     if fault := first_fault(log, kept):
         click.echo(fault)
         return 1
-    hidden = [draw.number for draw in log.draws if draw.seed is None]
+    unchecked = [draw for draw in log.draws if draw.seed is None]
     held = f", and it holds {counted(len(kept), 'seal')} that you kept" if kept else ""
-    click.echo(f"The log is sound: {counted(len(log.draws) - len(hidden), 'draw')} checked{held}.")
+    checked = counted(len(log.draws) - len(unchecked), "draw")
+    click.echo(f"The log is sound: {checked} checked{held}.")
     for kind, numbers in (
         ("Void", [draw.number for draw in log.draws if draw.void]),
-        ("Hidden", hidden),
+        ("Hidden", [draw.number for draw in unchecked if not draw.picks]),
     ):
         if numbers:
             click.echo(f"{kind} draws: {listing(numbers)}.")
+    for line in remarks(log.picks):
+        click.echo(line)
     for each in log.retired_seals:
         yours = " You kept this one." if each.seal.lower() in map(str.lower, kept) else ""
         click.echo(

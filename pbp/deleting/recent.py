@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from pbp.cards_and_tables import decks, random_tables
 from pbp.deleting import chapters, characters, games, images, notes, posts
 from pbp.games.seats import Forbidden, NotFound, Seat, is_admitted, sees_thread
 from pbp.store.heartbeat import settled_now
@@ -33,6 +34,8 @@ KINDS = {
     ),
     "note": Kind(notes.restore_note, notes.erase_note, "/games/{game}/notes?from={id}", True),
     "chapter": Kind(chapters.restore_chapter, chapters.erase_chapter, "/games/{game}/chapters"),
+    "deck": Kind(decks.restore, decks.erase, "/games/{game}/cards"),
+    "table": Kind(random_tables.restore, random_tables.erase, "/games/{game}/tables/{id}"),
     "image": Kind(images.restore_image, images.erase_image, "/games/{game}/images", True),
     "post": Kind(posts.restore_prose, posts.erase_prose, "/threads/{thread}", True),
 }

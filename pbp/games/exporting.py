@@ -10,6 +10,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import msgspec
 from msgspec.structs import asdict
 
+from pbp.cards_and_tables import hands, random_tables
+from pbp.cards_and_tables.table_views import seen_table
 from pbp.characters import characters, history
 from pbp.characters.layouts import layout_for
 from pbp.common.timezones.tz_database import plain_name
@@ -18,6 +20,7 @@ from pbp.games.contents import Contents, contents_for
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.maps import exporting as map_exporting
 from pbp.rules.fight.recap import recap
+from pbp.rules.progress.clock import seen_by
 from pbp.static_files import static_files
 from pbp.store.tables.images import Image
 from pbp.store.tables.threads import Thread
@@ -51,6 +54,7 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
         "contents": contents,
         "cast": cast,
         "notes": noted,
+        **_cards_and_tables(seat),
     }
     pictures: set[str] = set()
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
@@ -74,6 +78,7 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
                 at=at,
                 posts=posts,
                 standing=standing,
+                clocks=seen_by(seat.person, at.scene.clocks),
                 tell=tell,
             )
             _write(archive, f"rolls-{at.thread.id}.json", _rolls(at))
@@ -83,6 +88,11 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
         for name in sorted(pictures):
             if image := Image.get_or_none(name=name, game=seat.game.id):
                 archive.writestr(f"images/{name}.webp", bytes(image.content), ZIP_STORED)
+
+
+def _cards_and_tables(seat: Seat) -> dict[str, object]:
+    tables = [seen_table(row) for row in random_tables.in_full(seat)]
+    return {"decks": hands.decks_for(seat), "tables": tables}
 
 
 def _visits(seat: Seat, threads: list[Thread]) -> Iterator[Visit]:
@@ -135,13 +145,14 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
         "sheet": layout_for(seat),
         "notes": [json_views.note_of(note) for note in notes.notes_for(seat)],
         "chapters": json_views.chapters_of(seat, contents),
+        **_cards_and_tables(seat),
     }
     yield _unclosed_json(game, "histories")
     yield from _histories(seat)
     yield b'],"threads":['
     for place, at in enumerate(_visits(seat, contents.threads)):
         thread = {"id": at.thread.id, "title": at.thread.title, "fight": json_views.fight_of(at)}
-        thread |= {"map": map_exporting.view_for(at)}
+        thread |= {"map": map_exporting.view_for(at), "clocks": json_views.clocks_of(at)}
         yield b"," * bool(place) + _unclosed_json(thread, "posts")
         yield from _items(map(json_views.post_of, _posts(at, counting)))
         yield b"]}"

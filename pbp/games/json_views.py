@@ -10,6 +10,7 @@ from pbp.games.contents import Contents
 from pbp.games.seats import Seat, Visit
 from pbp.images import images
 from pbp.rules.fight.summary import FightSummary, summary
+from pbp.rules.progress.clock import seen_by
 from pbp.rules.setup.model import Advantage
 from pbp.store.tables import notes as note_tables
 from pbp.threads.visibility import Shown
@@ -73,6 +74,12 @@ class SheetChange(Struct):
     post: int | None
 
 
+class Clock(Struct):
+    name: str
+    filled: int
+    size: int
+
+
 class Note(Struct):
     id: int
     title: str
@@ -105,6 +112,10 @@ def post_of(post: Shown) -> Post:
 
 def fight_of(at: Visit) -> FightSummary | None:
     return summary(at.scene.fight, at.map) if at.scene.fight else None
+
+
+def clocks_of(at: Visit) -> list[Clock]:
+    return [Clock(e.name, e.filled, e.size) for e in seen_by(at.seat.person, at.scene.clocks)]
 
 
 def banner_of(seat: Seat) -> str | None:

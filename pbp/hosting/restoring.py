@@ -1,5 +1,6 @@
 """Making a site from a backup, in one transaction."""
 
+from pbp.cards_and_tables.decks import end_every_spread
 from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.hosting.archive import Header, Reader
@@ -75,4 +76,5 @@ def _seal_new_seeds() -> int:
     threads, now = list(Thread.even_deleted(Thread.id, Thread.seed, Thread.draws)), clock.now()
     for thread in threads:
         retire_seal(thread, now)
+    end_every_spread()
     return len(threads)

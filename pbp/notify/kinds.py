@@ -30,6 +30,7 @@ KINDS = {
     "backlog": Kind(travels_alone=True, is_digested=False),
     "mention": Kind(),
     "aside": Kind(),
+    "dealt": Kind(),
     "joined": Kind(),
     "admitted": Kind(),
     "skipped": Kind(),

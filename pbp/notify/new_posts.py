@@ -3,6 +3,7 @@
 from pbp.notify import outbox
 from pbp.notify.skips import note_skip
 from pbp.notify.unseen import tell_in_time
+from pbp.rules.cards.handling import Handled
 from pbp.rules.fight.absence import set_aside
 from pbp.rules.fight.aftermath import leaves_a_mark
 from pbp.rules.posting import Posting
@@ -26,6 +27,8 @@ def tell_of_post(
         return
     outbox.tell([each for each in present if each.mail in ("all", "digest")], "post", thread)
     tell_in_time(thread, posting.scene, [each for each in others if each.mail == "turn"])
+    if dealt_to := posting.notes(Handled).dealt_to:
+        outbox.tell([each for each in others if each.id in dealt_to], "dealt", thread)
     if posting.asides:
         named = {each for hearers in posting.asides.values() for each in hearers}
         outbox.tell([each for each in others if each.id in named], "aside", thread)

@@ -6,7 +6,9 @@ from datetime import date
 from pbp.common.refusal import Refusal
 from pbp.common.value import Value
 from pbp.common.words import listing
+from pbp.rules.cards.deck import NEW_DECKS, Deck
 from pbp.rules.map.model import Map
+from pbp.rules.random_tables.table import RandomTable
 from pbp.rules.setup.model import Fighter, Setup
 from pbp.rules.sheets.layout import Layout
 
@@ -64,6 +66,10 @@ class Cast(Value, frozen=True):
     """The game's own sheet."""
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
+    is_private: bool = False
+    decks: Callable[[], Sequence[Deck]] = lambda: NEW_DECKS
+    tables: Callable[[], Mapping[str, Callable[[], RandomTable]]] = dict
+    """The random tables that the writer may roll on, each of which is read only when needed."""
 
     @property
     def everyone(self) -> tuple[Person, ...]:

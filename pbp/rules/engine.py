@@ -7,6 +7,7 @@ from pbp.common.words import listing
 from pbp.rules import speakers
 from pbp.rules.cast import CLOCK
 from pbp.rules.dice.notation import MOST_DICE
+from pbp.rules.dice.picks import CountedDice
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.seeds import Dice
 from pbp.rules.fight import aftermath, starts, vacancies
@@ -21,8 +22,9 @@ from pbp.rules.parsing.secret_leaks import refuse_leaks
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.parsing.unread_words import refuse_unread_words
 from pbp.rules.posting import Posting
+from pbp.rules.progress.changes import announce_full_clocks, refuse_whispered_clocks
 from pbp.rules.setup.model import Fighter
-from pbp.rules.sheets.secrecy import whisper_if_all_is_hidden
+from pbp.rules.sheets.secrecy import is_only_for_gms, whisper_if_all_is_hidden
 from pbp.rules.sheets.xp import refuse_taking_spent_xp
 from pbp.rules.state import Scene, Situation, Step
 from pbp.rules.system_interface import play_of
@@ -81,6 +83,7 @@ def check(
         aftermath.refuse_changing_a_written_end(posting, before)
         refuse_taking_spent_xp(posting, before.fight)
         whisper_if_all_is_hidden(posting, segments)
+        refuse_whispered_clocks(posting)
         posting.is_in_the_story = awaiting.is_in_the_story(posting, segments)
         posting.was_fighting = bool(before.current_fight)
         if posting.dice_needed > MOST_DICE:
@@ -96,7 +99,7 @@ def check(
 
 def settle(posting: Posting, dice: Dice) -> None:
     """Roll what the check left to be rolled, and see where that leaves the fight. Never refuses."""
-    roller = Roller(dice, spare=MOST_DICE - posting.dice_needed)
+    roller = Roller(CountedDice(dice), spare=MOST_DICE - posting.dice_needed)
     for roll in posting.rolls:
         roll(roller)
     tell_changes(posting)
@@ -115,6 +118,7 @@ def settle(posting: Posting, dice: Dice) -> None:
         posting.step = None
     vacancies.review(posting)
     calling.review(posting)
+    announce_full_clocks(posting)
 
 
 def _declare_each(posting: Posting, segments: list[Segment]) -> None:
@@ -317,6 +321,12 @@ def _record_step(posting: Posting) -> None:
 
 def _record_changes_alone(posting: Posting) -> None:
     """Such a post makes nobody's move stale, and nor does its undo."""
-    posting.step = Step(None, posting.scene.head, changes=tuple(posting.changes), moved_fight=False)
+    posting.step = Step(
+        None,
+        posting.scene.head,
+        changes=tuple(posting.changes),
+        moved_fight=False,
+        was_for_gms=is_only_for_gms(posting),
+    )
     posting.set_scene(head=posting.number)
     posting.mark_changed("step")

@@ -24,6 +24,11 @@ class Event(Value, frozen=True, tag=True):
         return ""
 
     @property
+    def hearers(self) -> tuple[int, ...]:
+        """Whom its secret is for, if its kind does not say."""
+        return ()
+
+    @property
     def hides_its_dice(self) -> bool:
         """Its post's draw stays out of the roll log until a GM reveals it."""
         return False

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal
 from pbp.rules import engine
+from pbp.rules.cards.handling import decks_in
 from pbp.rules.cast import Cast, Person
 from pbp.rules.dice.seeds import Dice
 from pbp.rules.events import Checked, Event, Rolled
@@ -118,8 +119,9 @@ class MemoryThread:
 
         engine.settle(posting, counted)
         self.scene = posting.scene
-        self._draws += bool(drawn)
-        if drawn and posting.draw_secrecy:
+        self.cast = replace(self.cast, decks=list(decks_in(posting).values()).copy)
+        self._draws += (is_a_draw := bool(drawn or posting.picks))
+        if is_a_draw and posting.draw_secrecy:
             self._hidden_draws.add(self._draws)
         self._hidden_draws -= set(posting.revealed)
         for number, void in posting.voids.items():

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from pbp.common.value import Value
 from pbp.common.words import listing
 from pbp.rules.cast import Cast, Person
+from pbp.rules.dice.picks import Pick
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.events import Event, Told
 from pbp.rules.setup.model import Fighter
@@ -34,7 +35,7 @@ class Secret(Value, frozen=True):
     side: str = ""
     """A system's secret is for its writer, and for this side if there is one."""
     hearers: tuple[int, ...] = ()
-    """An "aside" is for these people, its writer and the GMs."""
+    """An "aside" is for these people, its writer and the GMs. A "hand" is for them alone."""
 
 
 FOR_GMS = Secret("gms")
@@ -71,6 +72,8 @@ class Posting:
 
     # What there is to store and show.
     events: list[Event] = field(default_factory=list)
+    picks: list[Pick] = field(default_factory=list)
+    """What it took from decks and tables, for the roll log."""
     actors: dict[int, str] = field(default_factory=dict)
     secrets: dict[int, Secret] = field(default_factory=dict)
     asides: dict[int, tuple[int, ...]] = field(default_factory=dict)

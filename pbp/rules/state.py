@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from pbp.common.value import Value
 from pbp.rules.cast import Person
 from pbp.rules.map.model import Map, map_in
+from pbp.rules.progress.clock import ProgressClock
 from pbp.rules.setup.model import Fighter, Script, Setup, WheelRules
 
 if TYPE_CHECKING:
@@ -191,6 +192,8 @@ class Scene(Value, frozen=True):
     calls: tuple[Call, ...] = ()
     map: Map | None = None
     """All of it. Show only what `map/fog.py` gives."""
+    clocks: tuple[ProgressClock, ...] = ()
+    """Hidden ones too. `seen_by` gives those that a person may know of."""
 
     @property
     def open_calls(self) -> list[Call]:
@@ -245,6 +248,8 @@ class Step(Value, frozen=True):
     """The moves that the post made."""
     changes: tuple[Change, ...] = ()
     moved_fight: bool = True
+    was_for_gms: bool = False
+    """No player saw its post, so none is told of its undo."""
 
 
 def scene_for(setup: Setup) -> Scene:

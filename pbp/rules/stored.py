@@ -7,17 +7,22 @@ from typing import Any
 
 import msgspec
 
+from pbp.rules.cards.changes import CardsLaidDown, CardsTaken, DeckShuffled
+from pbp.rules.cards.events import CardsMoved
 from pbp.rules.events import Called, Checked, Event, Narrated, Rolled, Told
 from pbp.rules.fight.aftermath import AftermathWritten
 from pbp.rules.fight.calls import CallsChanged
 from pbp.rules.fight.succession import Started
 from pbp.rules.map.changing import MapEdited, MapNote
+from pbp.rules.progress.changes import ClockChanged, ClockMoved
+from pbp.rules.random_tables.verbs import TableRolled
 from pbp.rules.setup.model import Rules
 from pbp.rules.sheets.edits import SheetEdited
 from pbp.rules.sheets.events import SecretWorking, SheetChanged
 from pbp.rules.state import Change, Scene, Step
 from pbp.rules.systems import SYSTEMS
 from pbp.rules.verbs.awaiting import AwaitingChanged
+from pbp.rules.verbs.picking import Voidable
 
 _CHANGES: tuple[type[Change], ...] = (
     MapEdited,
@@ -26,6 +31,7 @@ _CHANGES: tuple[type[Change], ...] = (
     SheetEdited,
     CallsChanged,
     AwaitingChanged,
+    *(ClockChanged, CardsTaken, CardsLaidDown, DeckShuffled, Voidable),
 )
 
 
@@ -49,6 +55,7 @@ _EVENTS = (
     SecretWorking,
     MapNote,
     Called,
+    *(ClockMoved, CardsMoved, TableRolled),
     *(e for each in SYSTEMS.values() for e in each.play.events),
 )
 read_event: Callable[[str], Event] = msgspec.json.Decoder(reduce(or_, _EVENTS)).decode

@@ -6,13 +6,15 @@ from pbp.common.refusal import Refusal
 from pbp.rules.fight.absence import go_back_to
 from pbp.rules.parsing.segment import Segment, refuse_extra_words
 from pbp.rules.posting import Posting
+from pbp.rules.sheets.events import SheetChanged
+from pbp.rules.sheets.secrecy import hide_line
 from pbp.rules.state import Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.system_interface.play import Undoing
 from pbp.rules.verbs.kinds import PersonMove, ThreadVerb
 
 _POST_NUMBER = re.compile(r"(?:post )?#?([0-9]{1,9})\b", re.I)
-_MEANING = "take back the latest post that changed a fight or a sheet"
+_MEANING = "take back the latest post that changed anything"
 
 
 def _undo(posting: Posting, segment: Segment) -> None:
@@ -29,14 +31,18 @@ def _undo(posting: Posting, segment: Segment) -> None:
     posting.step = Step(posting.scene.fight, step.previous)
     posting.mark_changed("step")
     why = f", {undoing.instead_of_dice}" if undoing.instead_of_dice else ""
-    posting.tell(f"The GM took back #{number}{why}.")
+    if step.was_for_gms:
+        hide_line(posting, with_all_it_does=True)
+        posting.events.append(SheetChanged("", f"The GM took back #{number}.", is_secret=True))
+    else:
+        posting.tell(f"The GM took back #{number}{why}.")
     if undoing.remark:
         posting.tell(undoing.remark)
 
 
 def _post_to_take_back(posting: Posting, segment: Segment) -> int:
     if not (number := posting.scene.head):
-        raise Refusal("No post here has changed a fight or a sheet, so there is nothing to undo.")
+        raise Refusal("No post here has changed anything, so there is nothing to undo.")
     named = _POST_NUMBER.match(segment.line)
     refuse_extra_words("undo", segment.line[named.end() if named else 0 :], "only a post’s number")
     if named and int(named[1]) != number:

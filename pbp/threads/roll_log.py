@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
+from pbp.cards_and_tables.logged_picks import PickReader, would_give_a_key_away
 from pbp.common.value import as_json
 from pbp.common.words import shortened
 from pbp.games.seats import Visit
@@ -33,6 +34,7 @@ def log_draw(thread: Thread, posting: Posting, dice: list[Die]) -> int:
         purpose=shortened(", ".join(purposes), 200),
         seed=thread.seed,
         dice=as_json(dice),
+        picks=as_json(posting.picks) if posting.picks else None,
         secrecy=posting.draw_secrecy,
     )
     return number
@@ -55,7 +57,8 @@ def roll_log(visit: Visit, first: int = 1, last: int | None = None) -> RollLog:
         .where((Draw.thread == thread.id) & within)
         .order_by(Draw.number)
     )
-    draws = [_logged(visit, draw, draw.made_in) for draw in rows.iterator()]
+    reader = PickReader(visit.seat)
+    draws = [_logged(visit, draw, draw.made_in, reader) for draw in rows.iterator()]
     return RollLog(draws, visit.seal, _retirements(thread))
 
 
@@ -66,17 +69,20 @@ def _retirements(thread: Thread) -> list[Retirement]:
     ]
 
 
-def _logged(visit: Visit, draw: Draw, post: Post) -> LoggedDraw:
+def _logged(visit: Visit, draw: Draw, post: Post, reader: PickReader) -> LoggedDraw:
     seal = seal_of(bytes.fromhex(draw.seed))
     if not sees_draw(visit.seat, draw, post):
         where = draw.post if sees_post(visit.seat, post) else None
         return LoggedDraw(number=draw.number, post=where, seal=seal, seed=None, dice=None)
+    picks = reader.read(draw.picks)
+    is_withheld = would_give_a_key_away(picks)
     return LoggedDraw(
         number=draw.number,
         post=draw.post,
         purpose=draw.purpose,
         seal=seal,
-        seed=draw.seed,
+        seed=None if is_withheld else draw.seed,
         void=bool(post.void),
-        dice=_read_dice(draw.dice),
+        dice=None if is_withheld else _read_dice(draw.dice),
+        picks=picks,
     )

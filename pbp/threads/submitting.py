@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 from pbp import limits
+from pbp.cards_and_tables import decks, random_tables
+from pbp.cards_and_tables.storing import store_cards
 from pbp.characters import characters, living, records
 from pbp.characters.layouts import layout_of
 from pbp.characters.sheets import knows_of, revealed_in
@@ -138,6 +140,9 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
         is_met=lambda fighter: knows_of(ONLOOKER, fighter, seat.game.revealed),
         prepared=cache(lambda: prepared.prepared_for(seat)),
         is_in_character=at.thread.status != "ooc",
+        is_private=at.thread.is_private,
+        decks=cache(lambda: decks.decks_of(seat.game.id)),
+        tables=cache(lambda: random_tables.by_name(seat)),
         sheet=cache(living.sheet_of),
         revealed=lambda: revealed_in(seat.game.revealed),
         layout=cache(lambda: layout_of(seat.game.id)),
@@ -151,6 +156,7 @@ def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     engine.settle(posting, dice)
     records.enrol(thread, before, posting)
     living.store_edits(thread, posting)
+    store_cards(at.seat.game, posting)
     post = _store_post(thread, parsed, posting, dice, now)
     History(thread).update(posting)
     map_history.record(thread, before, posting)
@@ -179,7 +185,7 @@ def _store_post(
         byline=posting.byline,
         character=speaker.character if speaker else None,
         audience=None if posting.whispered_to is None else as_json(posting.whispered_to),
-        draw=log_draw(thread, posting, dice.drawn) if dice.drawn else None,
+        draw=log_draw(thread, posting, dice.drawn) if dice.drawn or posting.picks else None,
         created_at=now,
         parts=as_json(parts),
     )

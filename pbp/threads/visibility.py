@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from pbp.games.seats import Seat, Visit
+from pbp.rules.cards.events import HAND
 from pbp.rules.fight.succession import sides_at
 from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.posting import FOR_GMS, Secret
@@ -150,6 +151,8 @@ def sees_secret(visit: Visit, secret: Secret, is_own: bool, post: Post | None = 
     person, fight = visit.seat.person, visit.scene.fight
     if secret.kind in ("blind", FOR_GMS.kind):
         return person.is_gm
+    if secret.kind == HAND:
+        return person.id in secret.hearers
     if secret.kind in ("blind_line", ASIDE):
         return person.is_gm or is_own or person.id in secret.hearers
     # A post that was taken back may be from a fight that is gone, with other sides of these names.

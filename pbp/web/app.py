@@ -15,6 +15,7 @@ from pbp.web import api, deleting, demo, errors, images, maps, search, site, vis
 from pbp.web.accounts import account, admin, calendar_feed, mail, signing_in
 from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import (
+    cards_and_tables,
     chapters,
     characters,
     desk,
@@ -47,6 +48,7 @@ _VIEW_MODULES = (
     *(signing_in, account, mail, calendar_feed, admin),
     *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
     *(layouts, sheet_edits),
+    cards_and_tables,
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),
     aftermath,

@@ -117,7 +117,7 @@ def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
         html = html_of(segment, html, totals, actor, label)
         parts.append(Part(segment.verb, segment.source, html, secret, place, totals, label=label))
     for event in posting.events:
-        secret = Secret(event.secrecy) if event.secrecy else None
+        secret = Secret(event.secrecy, hearers=event.hearers) if event.secrecy else None
         html = getattr(macros_for(event, "parts"), type(event).__name__)(event)
         parts.append(Part(EVENT, str(event), str(html), secret, event=as_json(event)))
     return parts

@@ -15,8 +15,10 @@ from markupsafe import Markup
 
 from pbp.common import clock, lengths, words
 from pbp.folders import SYSTEM_FOLDERS, TEMPLATES
+from pbp.rules.cards.events import as_drawn
 from pbp.rules.events import AGAINST, verdict_in_words
 from pbp.rules.systems import SYSTEMS
+from pbp.rules.wheel import drawing
 from pbp.writing.prose import render
 from pbp.writing.spoilers import as_html, marked, veiled
 
@@ -39,6 +41,8 @@ FILTERS: dict[str, Any] = {
     "listing": words.listing,
     "counted": words.counted,
     "signed": words.signed,
+    "as_drawn": as_drawn,
+    "wheel_paths": drawing.wheel,
 }
 
 

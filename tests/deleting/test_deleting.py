@@ -28,7 +28,7 @@ def upload(person, path, method="POST"):
 # Each plants the word, and gives the path that deletes it.
 def a_game(gm, mira):
     gm.api("/games/1", {"title": "The coast road", "about": WORD, "public": True}, "PUT")
-    for plant in (a_fight, a_character, a_note, a_chapter, a_post):
+    for plant in (a_fight, a_character, a_note, a_chapter, a_deck, a_table, a_post):
         plant(gm, mira)
     return "/games/1"
 
@@ -52,6 +52,16 @@ def a_character(gm, mira):
     mira.api("/games/1/characters", {"name": "Brand", "notes": WORD, "weaknesses": [WORD]})
     upload(mira, "/games/1/characters/3/portrait", "PUT")
     return "/games/1/characters/3"
+
+
+def a_deck(gm, mira):
+    gm.api("/games/1/decks", {"name": "Omens", "text": WORD})
+    return "/games/1/decks/1"
+
+
+def a_table(gm, mira):
+    gm.api("/games/1/tables", {"name": "Omens", "text": WORD, "shared": True})
+    return "/games/1/tables/1"
 
 
 def a_note(gm, mira):
@@ -78,6 +88,7 @@ def an_image(gm, mira):
 
 
 KINDS = [a_game, a_thread, a_draft_fight, a_fight, a_character, a_note, a_chapter, a_post, an_image]
+KINDS += [a_deck, a_table]
 
 
 def every_path(site, images):

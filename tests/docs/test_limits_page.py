@@ -4,15 +4,20 @@ from support.manual import text_of
 
 from pbp import limits, mail, server
 from pbp.accounts import accounts, addresses
+from pbp.cards_and_tables import naming
 from pbp.characters import characters
 from pbp.common.lengths import DAY
 from pbp.games import chapters, invitations, joining, notes
 from pbp.images import converter, image_access, images, unused_images
 from pbp.limits import MB, Limit, costly
 from pbp.mail.incoming import replies
-from pbp.rules.dice import terms
+from pbp.rules.cards import packs
+from pbp.rules.dice import picks, terms
 from pbp.rules.parsing import declarations
+from pbp.rules.progress import verbs as progress
+from pbp.rules.random_tables import reading as table_reading
 from pbp.rules.setup import fight_file, model
+from pbp.rules.verbs import picking
 from pbp.threads import drafts
 from pbp.web import app, pages
 from pbp.web.serving import bodies, shares
@@ -31,6 +36,11 @@ SIZES = [
     f"{invitations.MOST_MEMBERS} people, {characters.MOST_IN_A_GAME} characters",
     f"{short_fields.MOST_SKILLS} skills, {webhooks.MOST_IN_A_GAME} webhooks",
     f"{chapters.MOST_IN_A_GAME} chapters, {notes.MOST_OF_ONE_WRITER} notes for each writer",
+    f"{naming.MOST_DECKS} decks of {packs.MOST_CARDS} cards",
+    f"{naming.MOST_TABLES} tables, whose dice fall in at most {picks.MOST_PLACES:,} ways",
+    f"A card's name has {packs.MOST_CARD_NAME} characters, an entry {table_reading.MOST_ENTRY}",
+    f"{picking.MOST_IN_A_POST} times",
+    f"{progress.MOST_CLOCKS} progress clocks",
     f"{joining.MOST_STRANGERS_WAITING} waiting requests",
     f"{images.MOST_IN_A_GAME // MB} MB of images",
     f"{addresses.MOST_ALIASES} other addresses",

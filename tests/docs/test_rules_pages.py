@@ -23,9 +23,12 @@ from support.playing import CREW, PAIR, Game, gamble_owed
 from support.servers import variables
 from support.site import DUEL, Site, Visitor
 
+from pbp.rules.cards.deck import NEW_DECKS, DeckState, Out
 from pbp.rules.cast import Prepared
 from pbp.rules.odds.forecast import forecast
 from pbp.rules.odds.warnings import warnings
+from pbp.rules.random_tables.reading import read_table
+from pbp.rules.random_tables.table import RandomTable
 from pbp.rules.setup.fight_file import read_fight_file
 from pbp.rules.state import scene_for
 from pbp.rules.systems import SYSTEMS
@@ -108,6 +111,13 @@ CHANCES = {
     "xp": Chance("GM", "Mira gains 2 XP", words="Mira: +2"),
     "condition": Chance("Mira", "has a lasting condition", words="TEXT"),
     "heal": Chance("Mira", "is rid of", after=("Mira: /condition A cut",), words="cut"),
+    "clock": Chance("GM", "The alarm: 0 of 6", words="The alarm = 0/6"),
+    "draw": Chance("Mira", "Mira draws the", words="2"),
+    "deal": Chance("GM", "Mira is dealt 2 cards face down", words="2 to Mira"),
+    "shuffle": Chance("Mira", "Mira shuffles the deck"),
+    "play": Chance("Mira", "Mira plays the Ace", words="Ace of Clubs"),
+    "discard": Chance("Mira", "Mira discards 1 card", words="Ace of Clubs"),
+    "table": Chance("GM", "Rain", words="Weather"),
     "as": Chance("GM", "", words="NAME"),
     "voice": Chance("Mira", "", words="NAME"),
     "ooc": Chance("Mira", "", words="TEXT"),
@@ -197,9 +207,13 @@ SAMPLES = {
 
 def play(game, by, text):
     """What a post tells, with every die a 1, and where it leaves the fight."""
-    told = game.says(by, text, *[1] * 20)
+    told = game.says(by, text, *[1] * 40)
     keys = ("result", "waiting_on", "out", "xp", "duel", "pool", "wheel")
     return told + json.dumps({key: game[key] for key in keys}, ensure_ascii=False)
+
+
+HELD = structs.replace(NEW_DECKS[0], state=DeckState((Out(1, "Ace of Clubs", holder=1),), drawn=1))
+TABLES = {"Weather": lambda: RandomTable(read_table("Rain"), key="00")}
 
 
 def prepared(rules, posts):
@@ -228,6 +242,7 @@ def test_a_declaration_plays_with_and_without_its_optional_parts(span):
     for form in {re.sub(r" \[.*?\]", "", usage), re.sub(r"[][]", "", usage)}:
         game = prepared(chance.rules, chance.after)
         game.cast = structs.replace(game.cast, prepared=[Prepared(2, game.fight.setup)].copy)
+        game.cast = structs.replace(game.cast, decks=[HELD].copy, tables=TABLES.copy)
         if span == "/begin":
             game.scene = scene_for(game.fight.setup)
         assert chance.shows in play(game, chance.by, filled(form, NAME=name))

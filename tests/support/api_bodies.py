@@ -4,6 +4,7 @@ BODIES = [
     {},
     *({key: "x"} for key in ("text", "title", "people", "name", "toml", "emoji")),
     {"title": "x", "text": "x"},
+    {"name": "x", "text": "x"},
     {"service": "json", "url": "x"},
     {"action": "skip", "since_post": 1},
     *(

@@ -27,6 +27,7 @@ NAMED = {"title": "Another", "text": POST}
 WITH_A_ROLL = {"text": f"{POST} [[1d20]]"}
 WHEEL = FIGHT.replace("[duel]", "[duel]\n[wheel]\nsegments = 4\nanchor = 'The tide rises'")
 STRANGER = {"name": "Sol", "email": "sol@example.test"}
+LIST = {"name": "Omens", "text": "A crow\n3x A comet"}
 SHEET = {"name": "Brand", "npc": True}
 
 # What each request that changes something sends. A form also sends what its own page held.
@@ -59,6 +60,8 @@ SENT = {
     "joining.ask_as_a_stranger": STRANGER,
     "joining.decide": {"role": "player"},
     "notes.edit_note": NAMED,
+    **dict.fromkeys(["cards_and_tables.edit_deck", "api.add_deck", "api.change_deck"], LIST),
+    **dict.fromkeys(["cards_and_tables.edit_table", "api.add_table", "api.change_table"], LIST),
     "chapters.list_chapters": NAMED,
     "chapters.edit_chapter": NAMED,
     "chapters.move_chapter": {"place": 1},
@@ -155,6 +158,8 @@ class Tour:
         self.setup_form = gm.get(f"/threads/{self.setup}/setup").form("title")[1]
         self.ids = {"game_id": 1, "thread_id": 1, "number": 3, "character_id": 2}
         self.members = [each["id"] for each in gm.api("/games/1").json["members"]]
+        for kind in ("deck", "table"):
+            self.ids[f"{kind}_id"] = gm.api(f"/games/1/{kind}s", LIST | {"name": "Fate"}).json["id"]
         self._add_people()
         self._add_mail()
         self._add_deleted()

@@ -54,17 +54,25 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     mira.api("/threads/1/draft", {"text": "planted here DRAFT"}, "PUT")
     apart = {"title": "planted here TITLE", "text": "planted here APART [[d6]]", "members": [3]}
     gm.post("/ask Kiko", gm.api("/games/1/threads", apart).json["id"])
+    gm.api("/games/1/tables", {"name": "planted here TABLE", "text": "planted here ENTRY"})
+    gm.post("/clock planted here CLOCK = 1/4 hidden")
+    gm.post("Rain.\n/clock planted here CLOCK +1")
+    gm.post("/whisper GM\n/table planted")
+    # A deck's list is public, so what is planted is the sentence that says who has its card.
+    gm.api("/games/1/decks", {"name": "Omens", "text": "Comet"})
+    gm.post("/deal 1 omens to Kiko")
     expected = {
         gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART TAGGED ASIDE"
-        " CHAPTER",
+        " CHAPTER TABLE ENTRY CLOCK",
         mira: "GAME SPOILER WHISPER PREPARED DRAFT DIARY /attack",
-        kiko: "GAME SPOILER PREPARED TITLE APART TAGGED CHAPTER",
+        kiko: "GAME SPOILER PREPARED TITLE APART TAGGED CHAPTER Comet",
         ana: "GAME SPOILER WHISPER ASIDE",
         sam: "GAME SPOILER",
         otto: "",
         site.stranger(): "",
     }
-    planted = re.compile(r"here(?:</b>)? ([A-Z]{4,})|\b(987655)\b|(/attack) aim 13")
+    held = r'(?:hand: |"hand":\["|"text": ?"|aria-label=")(Comet)'
+    planted = re.compile(rf"here(?:</b>)? ([A-Z]{{4,}})|\b(987655)\b|(/attack) aim 13|{held}")
     others = [
         re.sub("/threads/1", f"/threads/{n}", path) for path in addresses(site) for n in (2, 3, 4)
     ]

@@ -37,6 +37,8 @@ RULES = {
         api.get_thread api.get_rolls api.mark_read api.get_recap api.get_story api.remove_member
         maps.as_data maps.drawn maps.picture maps.portrait api.get_map api.get_map_drawn
         api.get_map_picture api.get_map_portrait
+        cards_and_tables.overview cards_and_tables.show_table api.list_decks api.get_deck
+        api.list_tables api.get_table
         api.get_own_request chapters.section api.list_chapters api.get_chapter
     """,
     "player": """
@@ -67,6 +69,8 @@ RULES = {
         games.remove_banner api.set_banner api.remove_banner
         layouts.edit api.get_game_sheet api.change_game_sheet
         api.set_map_picture api.paint_map api.remove_map
+        cards_and_tables.edit_deck cards_and_tables.edit_table api.add_deck api.change_deck
+        api.remove_deck api.add_table api.change_table api.remove_table
         thread_members.edit api.get_thread_members api.change_thread_members
         aftermath.write api.dismiss_aftermath
     """,

@@ -59,6 +59,7 @@ def test_only_what_this_person_can_use_here_is_offered(table):
     assert offered(gm) - offered(mira) == {
         "Make or change the map",
         "XP",
+        "Deal",
         "Ask for a reply",
         "Call for a check",
         "Show a hidden roll",

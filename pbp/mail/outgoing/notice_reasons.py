@@ -141,6 +141,10 @@ def _mention(reader: Reader, notice: Notice) -> str | None:
     )
 
 
+def _dealt(reader: Reader, notice: Notice) -> str | None:
+    return "You have been dealt cards." if reader.told < notice.post else None
+
+
 def _aside(reader: Reader, notice: Notice) -> str | None:
     says = f"Post #{notice.post} has an aside for you. A reply to this mail is not hidden."
     return says if reader.told < notice.post else None
@@ -206,6 +210,7 @@ REASONS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "unseen": _unseen,
     "mention": _mention,
     "aside": _aside,
+    "dealt": _dealt,
     "joined": _joined,
     "admitted": _admitted,
     "skipped": _skipped,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from pbp.cards_and_tables.hands import SeenDeck, held_decks
 from pbp.characters import characters, living
 from pbp.common import clock
 from pbp.deadlines.notified import as_if_notified
@@ -20,6 +21,7 @@ from pbp.rules.fight.recap import (
 )
 from pbp.rules.map.fog import SeenMap
 from pbp.rules.map.words import tokens_in_words
+from pbp.rules.progress.gauges import clock_gauges
 from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Gauge
 from pbp.rules.verbs.legal_moves import Option, options
@@ -55,6 +57,8 @@ class Section:
     map_in_words: list[str] = field(default_factory=list)
     """For the plain text, which has no picture."""
     gauges: list[Gauge] = field(default_factory=list)
+    clocks: list[Gauge] = field(default_factory=list)
+    hands: list[SeenDeck] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
     """Lines under their headings."""
     owed: list[Option] = field(default_factory=list)
@@ -152,6 +156,8 @@ def section(
         lists={
             heading: list(map(veiled_excerpt, lines)) for heading, lines in lists.items() if lines
         },
+        clocks=clock_gauges(at.seat.person, at.scene.clocks),
+        hands=[each for each in held_decks(at.seat) if each.hand],
         owed=owed,
         others=[option for option in possible if not option.owed],
         help=advice + mailed_map.how_to_move(at),

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import msgspec
 
+from pbp.rules.dice.pick_history import Numbered, place_taken_again
+from pbp.rules.dice.picks import Pick, fault_in_picks
 from pbp.rules.dice.seeds import SEED_BYTES, Die, SeededDice, seal_of
 from pbp.rules.dice.terms import MOST_SIDES
 
@@ -13,7 +15,10 @@ _LOST_IN_A_RESTORE = " The site was restored, which loses any seal made after it
 
 
 class LoggedDraw(msgspec.Struct, frozen=True, kw_only=True):
-    """`seed` and `dice` are null while the draw is hidden from the reader."""
+    """`seed` and `dice` are null while the draw is hidden from the reader.
+
+    They are also null, beside its `picks`, while they would give away the order of a deck.
+    """
 
     number: int
     post: int | None = None
@@ -22,6 +27,7 @@ class LoggedDraw(msgspec.Struct, frozen=True, kw_only=True):
     seed: str | None
     void: bool = False
     dice: list[Die] | None
+    picks: list[Pick] = []
 
 
 class Retirement(msgspec.Struct, frozen=True):
@@ -37,6 +43,10 @@ class RollLog(msgspec.Struct, frozen=True):
     next_seal: str
     retired_seals: list[Retirement] = []
 
+    @property
+    def picks(self) -> list[Numbered]:
+        return [(draw.number, pick) for draw in self.draws for pick in draw.picks]
+
 
 def first_fault(log: RollLog, kept_seals: Iterable[str] = ()) -> str | None:
     """What is wrong with the log, or None if it is sound and holds every seal that was kept."""
@@ -44,10 +54,12 @@ def first_fault(log: RollLog, kept_seals: Iterable[str] = ()) -> str | None:
     for number, draw in enumerate(log.draws, 1):
         if draw.number != number:
             return f"Draw {number} is missing: draw {draw.number} stands in its place."
-        if fault := _fault_in(draw):
+        if fault := _fault_in(draw) or fault_in_picks(draw.picks, _checked_dice(draw)):
             return f"Draw {number} is wrong: {fault}."
         if (earlier := seals.setdefault(draw.seal.lower(), number)) != number:
             return f"Draw {number} is wrong: it uses the seed of draw {earlier} again."
+    if again := place_taken_again(log.picks):
+        return f"Draw {again} is wrong: it forgets a card that had left its spread."
     following = len(log.draws) + 1
     if (earlier := seals.setdefault(log.next_seal.lower(), following)) != following:
         return f"Draw {following} is wrong: it is sealed with the spent seed of draw {earlier}."
@@ -63,6 +75,10 @@ def first_fault(log: RollLog, kept_seals: Iterable[str] = ()) -> str | None:
     return None
 
 
+def _checked_dice(draw: LoggedDraw) -> list[Die] | None:
+    return None if draw.seed is None else draw.dice or []
+
+
 def _fault_in(draw: LoggedDraw) -> str | None:
     if draw.seed is None:
         return "it shows dice but no seed" if draw.dice else None
@@ -72,10 +88,10 @@ def _fault_in(draw: LoggedDraw) -> str | None:
         return "its seed is not hexadecimal"
     if len(seed) != SEED_BYTES or seal_of(seed) != draw.seal.lower():
         return "its seed does not match its seal"
-    if not draw.dice:
+    if not (draw.dice or draw.picks):
         return "it shows a seed but no dice"
     roll = SeededDice(seed)
-    for place, die in enumerate(draw.dice, 1):
+    for place, die in enumerate(draw.dice or (), 1):
         if not 1 <= die.sides <= MOST_SIDES:
             return f"die {place} has {die.sides} sides"
         if (face := roll(die.sides)) != die.face:

@@ -41,7 +41,7 @@ _INLINE_ROLL = re.compile(
     r"((?:[^][\0]|\[[^][\0]{0,100}+\]|\[\[[^][\0]{0,100}+\]\]){1,400})\]\]"
 )
 
-_TAKES_A_NUMBER = ("roll", "blind", "wheel", "reveal")
+_TAKES_A_NUMBER = ("roll", "blind", "wheel", "reveal", "draw", "deal")
 _TAKES_NAMES = ("whisper", "ask", "skip", "out", "excuse")
 # /winter and /dinner are likelier to be prose than typos.
 _GUESSED_AT = [verb for verb in VERBS if verb != "winner"]
@@ -150,7 +150,7 @@ def _grouped(lines: Iterator[Line | _Block]) -> list[tuple[str, list[Line]]]:
         if isinstance(line, _Block):
             groups += [line, (PROSE, [])]
         elif verb := _verb_of(*line):
-            if groups[-1][0] == ASIDE and verb in ("roll", "check"):
+            if groups[-1][0] == ASIDE and verb in ("roll", "check", "draw", "table"):
                 raise Refusal(
                     f"The /{verb} under this aside is not part of it, so everyone would see it. "
                     "If that is what you want, leave a blank line above it."

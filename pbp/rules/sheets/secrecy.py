@@ -37,3 +37,10 @@ def whisper_if_all_is_hidden(posting: Posting, segments: list[Segment]) -> None:
     if all(at in unseen or each.verb in _NOT_FOR_ALL for at, each in enumerate(segments)):
         hearers = sorted({each for to in posting.asides.values() for each in to})
         posting.whispered_to = hearers or [each.id for each in posting.cast.people if each.is_gm]
+
+
+def is_only_for_gms(posting: Posting) -> bool:
+    if posting.whispered_to is None:
+        return False
+    readers = {posting.poster.id, *posting.whispered_to}
+    return readers <= {each.id for each in posting.cast.people if each.is_gm}

@@ -4,6 +4,7 @@ from pbp.store.answers import KeptAnswer
 from pbp.store.tables.accounts import Account, Session
 from pbp.store.tables.bookmarks import Bookmark
 from pbp.store.tables.bounces import ProviderId, SentNotice
+from pbp.store.tables.cards_and_tables import StoredDeck, StoredSpread, StoredTable
 from pbp.store.tables.chapters import Chapter
 from pbp.store.tables.characters import Character
 from pbp.store.tables.deletions import Deletion
@@ -32,6 +33,7 @@ TABLES = [
     *(Alias, Sent, ReplyKey, Received, ProviderId, SentNotice),
     *(Webhook, Announcement, RemoteThread),
     *(Image, ImageUse, Note, JoinRequest, SheetChange, SheetLayout, SearchText),
+    *(StoredDeck, StoredSpread, StoredTable),
     RetiredSeal,
     Deletion,
     Chapter,

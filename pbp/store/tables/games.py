@@ -33,6 +33,8 @@ class Game(Deletable):
 
     It is random, so that it can key a cache even after a rollback or a restore.
     """
+    hands_version = BigIntegerField(default=0)
+    """Changes with anyone's hand of cards, and is 0 while nobody holds one."""
     chosen_banner = TextField(null=True)
     banner = TextField(null=True)
     """Both are an image's name. `banner` is what pages show: none while that image is deleted."""

@@ -135,6 +135,8 @@ class Draw(InThread):
     purpose = TextField()
     seed = TextField()
     dice = TextField()
+    picks = TextField(null=True)
+    """What they took from decks and tables, as JSON, with every hidden card."""
     secrecy = TextField(null=True)
     """While it is hidden, "whisper" or "blind"."""
 

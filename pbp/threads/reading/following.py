@@ -21,7 +21,7 @@ def page_checksum(at: Visit, waits: list[Wait], drafts: list[SavedDraft]) -> str
         # After set-up the version covers the scene, whose secrets a checksum could leak.
         thread.scene if thread.status == "setup" else "",
         at.seat.is_gm and thread.status == "over" and at.scene.aftermath_of,
-        (game.title, game.revealed, game.portraits, game.sheets_version),
+        (game.title, game.revealed, game.portraits, game.sheets_version, game.hands_version),
         [(each.name, each.role, each.away_until, each.left_at) for each in at.seat.members],
         [(each.member_id, each.due_at, (each.due_at or now) < now) for each in waits],
         [(each.key, each.version) for each in drafts],

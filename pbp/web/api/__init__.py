@@ -2,6 +2,7 @@
 
 # Importing a module registers its operations on `routes`.
 from pbp.web.api import (
+    cards_and_tables,
     chapters,
     characters,
     deleting,
@@ -19,6 +20,7 @@ from pbp.web.api import (
 from pbp.web.api.routing import routes
 
 __all__ = [
+    "cards_and_tables",
     "chapters",
     "characters",
     "deleting",

@@ -80,6 +80,7 @@ class Thread(Struct):
     read: Annotated[int, Meta(description="The caller has read every post up to this one.")]
     moves: Annotated[list[Option], Meta(description="What the caller may do now.")]
     awaited: list[Awaited]
+    clocks: Annotated[list[json_views.Clock], Meta(description="A GM also gets the hidden ones.")]
     awaits: Awaits | None
     aftermath: Annotated[
         str | None,
@@ -154,6 +155,7 @@ def get_thread(thread_id: int) -> Thread:
         locked=bool(thread.is_locked),
         archived=bool(thread.is_archived),
         seal=at.seal,
+        clocks=json_views.clocks_of(at),
         read=bookmark.read if bookmark else 0,
         moves=[
             Option(each.verb, each.usage, each.meaning, each.owed, each.inputs) for each in possible

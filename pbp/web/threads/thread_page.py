@@ -7,6 +7,7 @@ from typing import Any
 from flask import Response, request
 from markupsafe import Markup
 
+from pbp.cards_and_tables.hands import held_decks
 from pbp.characters import characters
 from pbp.characters.colours import hue_of
 from pbp.characters.sheets import portraits_in
@@ -16,6 +17,7 @@ from pbp.common.refusal import Refusal
 from pbp.deadlines.notified import note_seen
 from pbp.games.seats import Visit
 from pbp.maps.panel import panel_for
+from pbp.rules.progress.clock import seen_by
 from pbp.store.tables.bookmarks import Bookmark
 from pbp.store.tables.drafts import SavedDraft
 from pbp.store.tables.schedule import Wait, waits_in
@@ -120,6 +122,8 @@ def live_values(at: Visit, waits: list[Wait], bookmark: Bookmark | None) -> dict
         "at": at,
         "board": board,
         "map": panel_for(at),
+        "progress": seen_by(at.seat.person, at.scene.clocks),
+        "held_decks": held_decks(at.seat),
         "aftermath": card_values(at),
         "missed": posted and at.thread.latest - posted >= WORTH_A_RECAP,
         "clocks": _clocks(at, waits),

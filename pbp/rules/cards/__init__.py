@@ -1,0 +1,1 @@
+"""Decks of cards, and hands that are hidden."""

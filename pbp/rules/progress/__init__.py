@@ -1,0 +1,1 @@
+"""Progress clocks. They have nothing to do with a deadline's clock."""
