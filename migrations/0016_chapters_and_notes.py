@@ -37,6 +37,5 @@ def up(migrator: Any, db: Database) -> None:
         "game ADD COLUMN current_chapter BIGINT",
         "thread ADD COLUMN chapter BIGINT",
         "note ADD COLUMN writer BIGINT",
-        "image ADD COLUMN is_private BOOLEAN NOT NULL DEFAULT FALSE",
     ):
         db.execute_sql(f"ALTER TABLE {statement}")

@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from pbp.characters import characters, identities
 from pbp.characters.layouts import layout_of
+from pbp.characters.sheets import knows_of
 from pbp.common.converting import converted
-from pbp.common.refusal import Refusal, Stale
-from pbp.common.words import pick, quoted, whole_name
-from pbp.games.seats import Seat
+from pbp.common.refusal import Stale
+from pbp.common.words import pick, quoted
+from pbp.games.seats import ONLOOKER, Seat
 from pbp.rules.setup.model import Fighter, Skills
-from pbp.rules.sheets.edits import ConditionEdit, Edit, FieldEdit
+from pbp.rules.sheets.conditions import giving, healing
+from pbp.rules.sheets.edits import Edit, FieldEdit
 from pbp.rules.sheets.fields import MOST_TEXT, amount_in
 from pbp.rules.sheets.layout import Layout
 from pbp.rules.sheets.setting import field_edit
@@ -52,12 +54,12 @@ class Editing:
             self.sheet = replace(self.sheet, skills=after)
 
     def give(self, condition: str) -> None:
-        if held := whole_name(condition, self.sheet.conditions):
-            raise Refusal(f"{self.sheet.name} already has the condition {quoted(held)}.")
-        self._make(ConditionEdit(a_line(condition, "The condition", MOST_TEXT)))
+        is_unknown = not knows_of(ONLOOKER, self.sheet, self.seat.game.revealed)
+        for made in giving(self.sheet, a_line(condition, "The condition", MOST_TEXT), is_unknown):
+            self._make(made)
 
     def heal(self, condition: str) -> None:
-        self._make(ConditionEdit(condition, is_healed=True))
+        self._make(healing(self.sheet, condition))
 
     def move_xp(self, amount: int) -> None:
         self._make(xp_edit(self.seat.person, self.sheet, self.sheet.xp, amount, self.why))

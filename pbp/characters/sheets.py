@@ -27,6 +27,8 @@ class Sheet:
     fields: dict[str, str]
     conditions: tuple[str, ...]
     """Whoever knows of the character sees these."""
+    secret_conditions: tuple[str, ...]
+    """Empty for all but GMs."""
 
 
 def revealed_in(stored: str) -> dict[int, tuple[str, ...]]:
@@ -78,4 +80,5 @@ def sheet_for(person: Person, fighter: Fighter, revealed: str, notes: str = "") 
         list(filter(None, warnings)) if is_whole else [],
         {name: value for name, value in fighter.fields.items() if f"field:{name}" in shown},
         fighter.conditions,
+        fighter.secret_conditions if person.is_gm else (),
     )

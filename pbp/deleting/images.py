@@ -11,14 +11,7 @@ from pbp.store.tables.games import game_lock
 from pbp.store.tables.images import Image
 
 IMAGES_ON_A_PAGE = 24
-_WITHOUT_CONTENT = (
-    Image.id,
-    Image.name,
-    Image.uploader,
-    Image.is_private,
-    Image.size,
-    Image.created_at,
-)
+_WITHOUT_CONTENT = (Image.id, Image.name, Image.uploader, Image.size, Image.created_at)
 
 
 def deletable_images(seat: Seat, before: int | None) -> tuple[list[Image], int | None]:

@@ -84,6 +84,24 @@ def keep_one_current(game_id: int) -> None:
         game.change(current_chapter=ids[-1] if ids else None)
 
 
+def chapter_for_new_scene(seat: Seat) -> int | None:
+    """The current one. A player's scene must not disclose a chapter, so while that is still hidden
+    it goes in the latest before it that everyone knows of."""
+    current = seat.game.current_chapter
+    if seat.is_gm or not current:
+        return current
+    is_for_all = (
+        (Thread.game == seat.game.id) & (Thread.only_for == "") & (Thread.status != "setup")
+    )
+    known = {each.chapter for each in Thread.select(Thread.chapter).where(is_for_all).distinct()}
+    latest = None
+    for chapter in chapters_of(seat.game.id):
+        latest = chapter.id if chapter.id in known else latest
+        if chapter.id == current:
+            break
+    return latest
+
+
 def put_threads(seat: Seat, thread_ids: Collection[int], chapter_id: int | None) -> None:
     """None takes them out of their chapters."""
     seat.require_gm()

@@ -61,6 +61,7 @@ class Character(Struct):
     fights: list[Appearance]
     fields: dict[str, str]
     conditions: tuple[str, ...]
+    secret_conditions: Annotated[tuple[str, ...], Meta(description="Empty for all but GMs.")]
     dead: bool
 
 
@@ -170,6 +171,7 @@ def characters_of(seat: Seat) -> list[Character]:
             ],
             each.sheet.fields,
             each.sheet.conditions,
+            each.sheet.secret_conditions,
             each.is_dead,
         )
         for each in characters.profiles(seat)

@@ -72,8 +72,6 @@ def save(
         values = {"title": title, "text": text, "is_revealed": is_revealed, "writer": writer}
         note = note or Note.add(game=seat.game.id, **values)
         note.change(**values)
-        if note.is_private:
-            image_access.keep_private(seat, text)
     return note
 
 

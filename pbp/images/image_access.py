@@ -33,8 +33,10 @@ def sees_image(seat: Seat, image: Image) -> bool:
     notes = Note.select().where(Note.game == seat.game.id, Note.text.contains(image.name))
     if any(sees_note(seat, note) and image.name in names_in(note.text) for note in notes):
         return True
-    # GMs see an image that no post holds yet, such as a beat's picture.
-    return seat.is_gm and not image.is_private and not posts.exists()
+    # An image that nothing shows yet may be meant for a private note, so it is not even for GMs,
+    # unless a fight's preparation holds it, as a beat's picture.
+    prepared = Thread.select().where(Thread.game == seat.game.id, Thread.scene.contains(image.name))
+    return seat.is_gm and not posts.exists() and prepared.exists()
 
 
 def _shows(seat: Seat, post: Post, name: str) -> bool:
@@ -75,13 +77,6 @@ def refuse_unseen(seat: Seat, text: str) -> None:
         raise Refusal("An image here is one that you have not been shown. Take its address out.")
 
 
-def keep_private(seat: Seat, text: str) -> None:
-    """For a private note's text. The mark outlasts the note, so deleting that reveals nothing."""
-    for image in _images(seat.game.id, names_in(text)):
-        if image.uploader == seat.person.id:
-            image.change(is_private=True)
-
-
 def note_uses(game_id: int, post: Post) -> None:
     for image in _images(game_id, names_in(post.parts)):
         ImageUse.insert(image=image.id, post=post.id).on_conflict_ignore().execute()
@@ -91,5 +86,5 @@ def _images(game_id: int, names: set[str]) -> list[Image]:
     """Deleted ones too, since they may be restored."""
     if not names:
         return []
-    images = Image.even_deleted(Image.id, Image.name, Image.uploader, Image.is_private)
+    images = Image.even_deleted(Image.id, Image.name, Image.uploader)
     return list(images.where(Image.game == game_id, Image.name.in_(sorted(names))))

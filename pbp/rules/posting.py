@@ -80,6 +80,8 @@ class Posting:
     """Whom each is for, by its place."""
     inline_totals: dict[SegmentPlace, list[int]] = field(default_factory=dict)
     """By segment, and by the roll's place in it."""
+    roll_lines: dict[int, int] = field(default_factory=dict)
+    """By an event's index, the place of the line that asked for that roll."""
     voice: str | None = None
     whispered_to: list[int] | None = None
     away_until: date | None = None

@@ -1,8 +1,9 @@
-"""Keeping posts' words in the search index. Secrets and spoilers never enter it."""
+"""Keeping posts' words in the search index. Of its secrets, only asides enter it."""
 
 import re
 
 from pbp.common.words import fold
+from pbp.rules.parsing.asides import words_in_aside
 from pbp.store.tables.search import SearchText
 from pbp.store.tables.threads import Post, Thread
 from pbp.writing.parts import Part, read_parts
@@ -23,8 +24,11 @@ def scope_of(game_id: int) -> str:
     return f"game{game_id}"
 
 
-def searchable(parts: list[Part]) -> str:
-    return "\n".join(without_addresses(veiled(part.text)) for part in parts if not part.secret)
+def searchable(byline: str, parts: list[Part]) -> str:
+    """Asides come last, so that a phrase which one interrupts is still found."""
+    public = [part.text for part in parts if not part.secret]
+    asides = [words_in_aside(part.text) for part in parts if part.is_secret_aside and part.text]
+    return "\n".join(without_addresses(veiled(each)) for each in (byline, *public, *asides))
 
 
 def index(thread: Thread, post: Post, parts: list[Part]) -> None:
@@ -37,4 +41,4 @@ def index_again(post: Post) -> None:
 
 
 def _words(post: Post, parts: list[Part]) -> str:
-    return " ".join(words_of(f"{post.byline} {searchable(parts)}"))
+    return " ".join(words_of(searchable(post.byline, parts)))

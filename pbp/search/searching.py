@@ -13,7 +13,7 @@ from pbp.characters import characters
 from pbp.games import overview
 from pbp.games.seats import NotFound, Seat, Visit, seat_in, visit
 from pbp.limits.costly import costly
-from pbp.search.indexing import scope_of
+from pbp.search.indexing import scope_of, searchable
 from pbp.search.lore import FoundCharacter, FoundNote, characters_with, notes_with
 from pbp.search.sought import Excerpt, Sought, sought_in, words_in_html
 from pbp.store.database import db, is_sqlite
@@ -22,6 +22,7 @@ from pbp.store.tables.search import SearchText
 from pbp.store.tables.threads import Post, Thread
 from pbp.threads.telling import tell
 from pbp.threads.visibility import Shown, sees_post, shown
+from pbp.writing.parts import read_parts
 from pbp.writing.prose import without_addresses
 
 ON_A_PAGE = 20
@@ -86,7 +87,7 @@ def search(account_id: int | None, typed: str, within: Within, before: int | Non
         return Results()
     with costly(limits.SEARCHES, account_id):
         matches = _matches(sought, games, within, before or _LAST_ID)
-        seen = list(islice(_seen_by(account_id, matches), ON_A_PAGE + 1))
+        seen = list(islice(_seen_by(account_id, matches, sought), ON_A_PAGE + 1))
         posts = Results(
             [_found(at, post, sought) for at, post in seen[:ON_A_PAGE]],
             seen[-1][1].id + 1 if len(seen) > ON_A_PAGE else None,
@@ -114,16 +115,22 @@ def _threads_with(sought: Sought, seat: Seat) -> Iterator[Thread]:
 def _found(at: Visit, post: Post, sought: Sought) -> Found:
     """Its excerpt reads as the thread does, with no declarations."""
     seen = shown(at, post)
-    open_to_all = replace(seen, parts=[part for part in seen.parts if not part.secret]).veiled()
-    pieces = tell(open_to_all, at.scene.fight).pieces
+    indexed = [part for part in seen.parts if not part.secret or part.is_secret_aside]
+    pieces = tell(replace(seen, parts=indexed).veiled(), at.scene.fight).pieces
     words = (words_in_html(each.story) or without_addresses(each.words) for each in pieces)
     return Found(at, seen, sought.excerpt(" ".join(words)))
 
 
-def _seen_by(account_id: int | None, posts: Iterator[Post]) -> Iterator[tuple[Visit, Post]]:
+def _seen_by(
+    account_id: int | None, posts: Iterator[Post], sought: Sought
+) -> Iterator[tuple[Visit, Post]]:
+    """The index holds every aside, so a post is checked again without those for other people."""
     visit_to = cache(partial(_visit_or_none, account_id=account_id))
     for post in posts:
-        if (at := visit_to(post.thread_id)) and sees_post(at.seat, post):
+        if not ((at := visit_to(post.thread_id)) and sees_post(at.seat, post)):
+            continue
+        has_asides = any(part.is_secret_aside for part in read_parts(post.parts))
+        if not has_asides or sought.is_in(searchable(post.byline, shown(at, post).parts)):
             yield at, post
 
 

@@ -1,7 +1,7 @@
 """Quoting, editing and deleting. Only prose changes: a post's declarations and dice stay."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -29,6 +29,7 @@ from pbp.writing.parts import (
     read_parts,
     rolls_shown_in,
     text_of,
+    with_spots,
 )
 
 _EDITABLE_KINDS = (PROSE, CODE, "ooc", ASIDE)
@@ -77,14 +78,17 @@ def edit(stale: Visit, number: int, text: str) -> ParsedPost:
         refuse_leaks(words, at.scene.fight, cast_for(at, parsed))
         image_access.refuse_unseen(at.seat, "\n".join(parsed.html))
         parts = _edited_parts(parsed, old, rolled)
-        # The history and the "Edited" mark are for all, so they leave asides out.
+        if prose_of(parts) == prose_of(old):
+            return parsed
+        # The history, the "Edited" mark and the count of changes are for all, so an edit that
+        # changes only asides touches none of them.
         if _public_prose(parts) != _public_prose(old):
             Revision.add(post=post.id, prose=_public_prose(old), replaced_at=clock.now())
-            post.change(edited_at=clock.now())
-        if prose_of(parts) != prose_of(old):
-            post.revise(at.thread, parts=as_json(parts))
-            index_again(post)
-            image_access.note_uses(at.seat.game.id, post)
+            post.revise(at.thread, parts=as_json(parts), edited_at=clock.now())
+        else:
+            post.change(parts=as_json(parts))
+        index_again(post)
+        image_access.note_uses(at.seat.game.id, post)
     return parsed
 
 
@@ -111,8 +115,16 @@ def _edited_parts(parsed: ParsedPost, old: list[Part], rolled: list[str]) -> lis
         if label and one_line(part.text) != one_line(segment.source):
             label = label.removesuffix(_EDITED) + _EDITED
         html = html_of(segment, html, own, label=label)
-        parts.append(replace(part, text=segment.source, html=html, totals=own, label=label))
-    return [*parts, *declared]
+        spot = part.spot if _prose_above(part, old) == _prose_above(part, [*parts, part]) else 0
+        part = replace(part, text=segment.source, html=html, totals=own, label=label, spot=spot)
+        parts.append(part)
+    return with_spots([*parts, *declared], parsed)
+
+
+def _prose_above(aside: Part, parts: list[Part]) -> str:
+    """An aside keeps its spot in a paragraph for as long as this HTML is the same."""
+    above = takewhile(lambda part: part is not aside, parts) if aside.spot else ()
+    return next((part.html for part in reversed(list(above)) if part.kind != ASIDE), "")
 
 
 def deletable(at: Visit, number: int) -> Post:

@@ -60,8 +60,9 @@ class History:
         post = self._post(number)
         parts = read_parts(post.parts)
         for position, part in enumerate(parts):
+            is_that_line = part.place == place and not part.event  # Events have no place.
             if part.secret and (
-                part.secret.kind.startswith("blind") if place is None else part.place == place
+                part.secret.kind.startswith("blind") if place is None else is_that_line
             ):
                 parts[position] = replace(part, secret=None)
         post.revise(self.thread, parts=as_json(parts))

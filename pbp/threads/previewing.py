@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from pbp.common.refusal import Refusal
-from pbp.common.words import counted, listing
+from pbp.common.words import counted
 from pbp.games.seats import Visit
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.filled_form import unanswered
@@ -12,6 +12,7 @@ from pbp.threads.opening import with_begin
 from pbp.threads.saved_rolls import with_saved_rolls
 from pbp.threads.submitting import check_post
 from pbp.threads.telling import tell_parts
+from pbp.threads.visibility import hearers_in_words
 from pbp.writing.parts import parse_post, parts_of
 
 
@@ -41,8 +42,7 @@ def preview(
         return Preview(error=str(refusal))
     notes = [f"It is posted as {posting.byline}."] if posting.byline else []
     if posting.whispered_to is not None:
-        hearers = listing([at.seat.names[each] for each in posting.whispered_to])
-        notes.append(f"Only {hearers} and the GMs see it.")
+        notes.append(f"Only {hearers_in_words(at.seat, posting.whispered_to)} see it.")
     if posting.secrets:
         notes.append("Its secret lines are hidden from others.")
     chance = ""

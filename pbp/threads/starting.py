@@ -11,6 +11,7 @@ from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import one_line
+from pbp.games.chapters import chapter_for_new_scene
 from pbp.games.seats import NotFound, Seat, Visit
 from pbp.rules.map.beats import check_beats
 from pbp.rules.map.patches import following_setup
@@ -139,7 +140,7 @@ def _new_thread(seat: Seat, title: str, status: str, scene: Scene) -> Thread:
         game=seat.game.id,
         title=title,
         status=status,
-        chapter=None if status == "ooc" else seat.game.current_chapter,
+        chapter=None if status == "ooc" else chapter_for_new_scene(seat),
         seed=new_seed(),
         updated_at=clock.now(),
         scene=as_json(scene),

@@ -17,7 +17,7 @@ from pbp.rules.state import Fight
 from pbp.rules.stored import read_event
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
-from pbp.writing.parts import EVENT, Part, aside_in_words, macros_for
+from pbp.writing.parts import EVENT, Part, aside_in_words, macros_for, with_asides_in_place
 from pbp.writing.spoilers import veiled, veiled_html
 from pbp.writing.templating import templates
 
@@ -74,18 +74,24 @@ def tell_parts(parts: list[Part], byline: str, fight: Fight | None, number: int)
 @lru_cache(maxsize=1024)
 def _told(parts: tuple[Part, ...], byline: str, tags: tuple[str, ...]) -> Telling:
     """Only what its reader may see is in the key, so a kept one is never someone else's."""
-    events = [(read_event(part.event), part) for part in parts if part.kind == EVENT]
+    events = [(read_event(p.event), p) for p in parts if p.kind == EVENT and p.line is None]
+    rolls = [part for part in parts if part.line is not None]
+    lines = {part.place for part in parts if part.kind in VERBS and part.kind != ASIDE}
     pieces: list[Piece] = []
-    for part in parts:
+    for part, html in zip(parts, with_asides_in_place(parts), strict=True):
         if part.is_prose:
-            pieces.append(Piece(part.html, part.text, part.html))
+            pieces.append(Piece(html, part.text, part.html))
         elif part.kind == ASIDE:
-            pieces.append(Piece(part.html, aside_in_words(part)))
+            pieces.append(Piece(html, aside_in_words(part)))
         elif part.kind != EVENT:
-            answer = next((each for each in events if each[0].answers(part.kind)), None)
+            own = [(read_event(each.event), each) for each in rolls if each.line == part.place]
+            answer = next((each for each in own or events if each[0].answers(part.kind)), None)
             if answer:
-                events.remove(answer)
+                (own or events).remove(answer)
             pieces += _declared(part, answer, byline, tags)
+            pieces += [_result(*each, by="") for each in own]
+        elif part.line is not None and part.line not in lines:  # Its line is hidden.
+            pieces.append(_result(read_event(part.event), part, by=""))
     has_world_spoken = False
     for event, part in events:
         has_world_spoken = has_world_spoken or event.is_the_worlds

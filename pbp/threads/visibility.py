@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from pbp.common.words import listing
 from pbp.games.seats import Seat, Visit
 from pbp.rules.cards.events import HAND
 from pbp.rules.fight.succession import sides_at
@@ -47,12 +48,16 @@ class Shown:
     is_own: bool
     by_the_site: bool
     reactions: list[Reaction]
+    hearers: str = ""
+    """For a whisper: who sees it besides its writer, in words."""
     is_veiled: bool = False
 
     def veiled(self) -> "Shown":
         """With each spoiler replaced by a placeholder, for places that cannot cover one."""
-        parts = [
-            msgspec.structs.replace(part, text=veiled(part.text), html=veiled_html(part.html))
+        parts = [  # A spot counts characters of the HTML as it was, so it goes too.
+            msgspec.structs.replace(
+                part, text=veiled(part.text), html=veiled_html(part.html), spot=0
+            )
             for part in self.parts
         ]
         return replace(self, parts=parts, is_veiled=True)
@@ -85,11 +90,10 @@ def shown_between(visit: Visit, first: int, last: int) -> list[Shown]:
 
 def shown(visit: Visit, post: Post) -> Shown:
     names, is_own = visit.seat.names, post.author_id == visit.seat.person.id
-    parts = [
-        part
-        for part in read_parts(post.parts)
-        if not part.secret or sees_secret(visit, part.secret, is_own, post)
-    ]
+    stored = read_parts(post.parts)
+    parts = [p for p in stored if not p.secret or sees_secret(visit, p.secret, is_own, post)]
+    if len(parts) < len(stored):
+        parts = _with_rolls_in_place(parts, stored)
     hearers = None if post.audience is None else _hearers_known(post, parts)
     return Shown(
         post.number,
@@ -107,7 +111,27 @@ def shown(visit: Visit, post: Post) -> Shown:
         is_own,
         not post.author_id,
         _reactions(visit.seat, post.reactions) if post.reactions else [],
+        "" if hearers is None else hearers_in_words(visit.seat, hearers),
     )
+
+
+def _with_rolls_in_place(seen: list[Part], stored: list[Part]) -> list[Part]:
+    """Where the line of a roll is hidden and its total is not, the total takes the line's place."""
+    is_seen = set(map(id, seen))
+    hidden = {part.place for part in stored if part.kind == "roll" and id(part) not in is_seen}
+    placed = []
+    for part in stored:
+        if id(part) in is_seen and part.line not in hidden:
+            placed.append(part)
+        elif part.kind == "roll":
+            placed += [each for each in seen if each.line == part.place]
+    return placed
+
+
+def hearers_in_words(seat: Seat, hearers: list[int]) -> str:
+    """Like "Ana, Ben and the GMs"."""
+    gms = {each.id for each in seat.gms}
+    return listing([*(seat.names[each] for each in hearers if each not in gms), "the GMs"])
 
 
 def _reactions(seat: Seat, stored: str) -> list[Reaction]:

@@ -9,6 +9,9 @@ INDENT = "\ufdd4"
 TAG_OPEN, TAG_CLOSE = "\ufdd5", "\ufdd6"
 """The angle brackets of an HTML tag that we made."""
 
+SPOT = "\ufdef"
+"""Where an aside stood in its paragraph."""
+
 _MARKDOWN_CHARACTERS = "\\`*_[]()<>&|~#-+.!@:/\u3000"
 _STAND_INS = "".join(chr(0xFDD7 + place) for place in range(len(_MARKDOWN_CHARACTERS)))
 _HIDDEN = str.maketrans(_MARKDOWN_CHARACTERS, _STAND_INS)

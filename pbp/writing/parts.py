@@ -1,7 +1,7 @@
 """A post as it is stored: parts, each with its text, its HTML and whom it is for."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from html import escape, unescape
 from itertools import pairwise
 from typing import Any
@@ -19,6 +19,7 @@ from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, Segment
 from pbp.rules.posting import Posting, Secret
 from pbp.rules.systems import SYSTEMS
 from pbp.writing import bbcode, marks
+from pbp.writing.aside_spots import spots_in, with_marks
 from pbp.writing.prose import render_all
 from pbp.writing.spoiler_checks import check_spoilers, spoiler_hints
 from pbp.writing.templating import templates
@@ -28,6 +29,9 @@ ASIDE_LABEL = "Aside, only for"
 
 _TOO_MUCH_MARKUP = (
     "This has too much mark-up for one post, so it is shown as typed. Send it in parts."
+)
+_ONE_LINE = re.compile(
+    r"(?:<div [^>]*><span [^>]*>[^<]*</span> )?<p>(?P<words>.*)</p>\s*(?:</div>)?", re.S
 )
 _SHOWN_ROLL = re.compile(r'<span class="inline-roll"><small>([^<]*)</small>')
 
@@ -47,6 +51,10 @@ class Part(Value, frozen=True):
     is_overruled: bool = False
     label: str = ""
     """For an aside that some of its post's readers do not see: whom it is for, in words."""
+    spot: int = 0
+    """For an aside from inside a paragraph: where it stood in the HTML of the prose above it."""
+    line: int | None = None
+    """For the event of a roll: the `place` of the line that asked for it."""
 
     @property
     def is_prose(self) -> bool:
@@ -70,6 +78,8 @@ class ParsedPost:
     is_over_budget: bool
     is_typed: bool = True
     """False if the form wrote its moves."""
+    spots: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """From `spots_in`."""
 
     @property
     def calls_safety(self) -> bool:
@@ -91,17 +101,18 @@ def parse_post(text: str, is_typed: bool = True) -> ParsedPost:
 
 
 def render_segments(segments: list[Segment]) -> ParsedPost:
-    flowing = render_all([_with_roll_marks(each) if each.is_writing else "" for each in segments])
+    flowing = render_all([with_marks(each) if each.is_writing else "" for each in segments])
     rendered = [
         html if each.is_writing else _literal(each)
         for each, html in zip(segments, flowing.html, strict=True)
     ]
+    spots = spots_in(segments, rendered) if any(each.tail for each in segments) else {}
     # Prose that an aside has cut in two must join up exactly as if it had been one piece.
     public = [at for at, each in enumerate(segments) if each.verb != ASIDE]
     for above, below in pairwise(public):
         if segments[above].verb == segments[below].verb == PROSE:
             rendered[above] += "\n"
-    return ParsedPost(segments, rendered, flowing.is_over_budget)
+    return ParsedPost(segments, rendered, flowing.is_over_budget, spots=spots)
 
 
 def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
@@ -116,11 +127,37 @@ def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
         label = _label(posting, secret, actor) if secret and segment.verb == ASIDE else ""
         html = html_of(segment, html, totals, actor, label)
         parts.append(Part(segment.verb, segment.source, html, secret, place, totals, label=label))
-    for event in posting.events:
+    for index, event in enumerate(posting.events):
         secret = Secret(event.secrecy, hearers=event.hearers) if event.secrecy else None
         html = getattr(macros_for(event, "parts"), type(event).__name__)(event)
-        parts.append(Part(EVENT, str(event), str(html), secret, event=as_json(event)))
+        line = posting.roll_lines.get(index)
+        parts.append(Part(EVENT, str(event), str(html), secret, event=as_json(event), line=line))
+    return with_spots(parts, parsed)
+
+
+def with_spots(parts: list[Part], parsed: ParsedPost) -> list[Part]:
+    """Gives each aside its spot, now that the rolls before it have their totals."""
+    for place, (prose, offset) in parsed.spots.items():
+        before = html_of(parsed.segments[prose], parsed.html[prose][:offset], parts[prose].totals)
+        parts[place] = msgspec.structs.replace(parts[place], spot=len(before))
     return parts
+
+
+def with_asides_in_place(parts: tuple[Part, ...]) -> list[str]:
+    """The HTML of each part, with each aside of one paragraph moved to its spot."""
+    html, above, added = [part.html for part in parts], 0, 0
+    for place, part in enumerate(parts):
+        if part.kind != ASIDE:
+            above, added = place, 0
+        elif (
+            part.spot and part.html.count("<p>") == 1 and (found := _ONE_LINE.fullmatch(part.html))
+        ):
+            inline = str(_macros().inline_aside(part.label, Markup(found["words"])))
+            start, rest = html[above][: part.spot + added], html[above][part.spot + added :]
+            inline += " " * (rest[:1] not in ".,;:!?)")
+            html[above], html[place] = start + inline + rest, ""
+            added += len(inline)
+    return html
 
 
 def _label(posting: Posting, aside: Secret, speaker: str) -> str:
@@ -174,16 +211,8 @@ def _macros() -> Any:
     return templates().get_template("post/parts.html").module
 
 
-def _with_roll_marks(segment: Segment) -> str:
-    pieces, done = [], 0
-    for place, roll in enumerate(segment.rolls):
-        pieces += [segment.text[done : roll.start], marks.roll(place)]
-        done = roll.end
-    return "".join(pieces) + segment.text[done:]
-
-
 def _literal(segment: Segment) -> str:
     if segment.verb == CODE:
         code = "\n".join(segment.source.split("\n")[1:-1])
         return f"<pre><code>{escape(code)}</code></pre>"
-    return f"<p>{escape(_with_roll_marks(segment))}</p>" if segment.text else ""
+    return f"<p>{escape(with_marks(segment))}</p>" if segment.text else ""

@@ -501,7 +501,8 @@ def test_the_table_lists_every_key():
         fields = set(read_with(section).__struct_fields__)
         listed = {key for each, key, _, _ in SETTINGS if each == section}
         assert listed <= fields
-        assert fields - listed <= tables | {"character", "xp"}  # No file holds these.
+        in_no_file = {"character", "xp", "secret_conditions"}
+        assert fields - listed <= tables | in_no_file
 
 
 @pytest.mark.parametrize(

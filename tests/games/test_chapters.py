@@ -43,7 +43,7 @@ def test_a_gm_orders_a_game_by_its_pages(people):
     gm.get("/games/1/chapters").submit("title", title="Teahouse", gathers="on")
     gm.get("/games/1/chapters").submit("title", title="Ledgr")
     gm.get("/games/1/chapters/2").submit("title", title="Ledger")
-    add_thread(mira, "The weir")
+    add_thread(gm, "The weir")
     add_thread(mira, "Chat", kind="ooc")
     assert on_the_page(mira) == [
         ("Ledger", ["The weir"]),
@@ -103,7 +103,7 @@ def test_a_deleted_chapter_keeps_its_threads_and_gets_them_back(people):
     old_tab = gm.get("/games/1/threads?of=1")
     gm.api("/threads/1/chapter", {"chapter": 2}, "PUT")
     gm.get("/games/1/chapters/2").submit("Delete the chapter")
-    add_thread(mira, "The weir")
+    add_thread(gm, "The weir")
     assert on_the_page(mira) == [("One", ["The weir"]), ("Other scenes", ["The salt quay"])]
     assert "has been deleted" in old_tab.submit("to").problem
     gm.get("/deleted").submit("Restore")

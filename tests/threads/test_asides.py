@@ -140,7 +140,10 @@ def test_an_edit_changes_an_asides_words_and_shows_others_nothing(site):
         return page.submit("text", text=page.form("text")[1]["text"].replace(old, new)).problem
 
     assert edit("one", "two") is None
-    assert "GMs, edited PLANTED two" in mira.get("/threads/1").text
+    assert (
+        "Rain Aside, only for Mira and the GMs, edited: PLANTED two falls."
+        in mira.get("/threads/1").text
+    )
     assert not kiko.posts()[1]["edited"]
     assert "whom it is for" in edit("Mira", "Kiko")
     assert "empty post" in edit("Rain falls.", "")

@@ -326,7 +326,7 @@ def test_an_image_is_as_private_as_what_shows_it(site):
         return {name for name, each in people.items() if each.client.get(path).status_code == 200}
 
     whispered, prepared, noted, sheeted = upload(mira), upload(mira), upload(gm), upload(gm)
-    assert seen_by(whispered) == {"gm", "mira"}
+    assert seen_by(whispered) == {"mira"}
     mira.post(f"/whisper GM\n![a]({whispered})")
     mira.post(f"/fact I wait.\n/then ![a]({prepared})")
     note = {"title": "Plot", "text": f"![a]({noted})"}

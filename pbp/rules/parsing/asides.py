@@ -97,6 +97,11 @@ def closed_up(source: str, live: str) -> Written | None:
     return Written(*("".join(each[at] + space for at, space in kept) for each in (source, live)))
 
 
+def ink_in(text: str) -> int:
+    """How many characters it has, besides spaces and LIFTED marks."""
+    return len("".join(text.split()).replace(LIFTED, ""))
+
+
 def is_tagged(source: str) -> bool:
     return source.startswith("[")
 

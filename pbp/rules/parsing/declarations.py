@@ -59,12 +59,18 @@ def read_post(typed: str) -> list[Segment]:
     _refuse_stray_backtick(text)
     written: list[tuple[str, str, str]] = []
     rest, tagged = asides.lift_tagged(*standardised(text, without_code_or_quotes(text)))
-    for verb, lines in _grouped(_with_asides(_lines(*rest), tagged)):
+    tails: dict[int, int] = {}
+    for verb, lines, tail in _grouped(_with_asides(_lines(*rest), tagged)):
+        if tail:
+            tails[len(written)] = tail
         source, live = ("\n".join(column) for column in zip(*lines, strict=True))
         if source.strip():
             written.append((verb, source, live))
     _check_size(written)
-    return [_segment(*each) for each in written]
+    segments = [_segment(*each) for each in written]
+    for place, tail in tails.items():
+        segments[place] = replace(segments[place], tail=tail)
+    return segments
 
 
 def _refuse_stray_backtick(text: str) -> None:
@@ -86,10 +92,11 @@ Line = tuple[str, str]
 
 
 class _Block(NamedTuple):
-    """Lines that are one segment, whatever they hold: a fenced block, or a tagged aside."""
+    """Lines that are one segment. A fenced block or a tagged aside is one whatever it holds."""
 
     verb: str
     lines: list[Line]
+    tail: int = 0
 
 
 def _lines(text: str, live: str) -> Iterator[Line | _Block]:
@@ -117,20 +124,31 @@ def _with_asides(
             waiting, is_in_paragraph = [], False
         if isinstance(line, _Block) or asides.LIFTED not in line[0]:
             yield line
+            waiting = _followed_by(waiting, "" if isinstance(line, _Block) else line[0])
             is_in_paragraph = not isinstance(line, _Block) and bool(line[0].strip())
             continue
         own = [next(blocks) for _ in range(line[0].count(asides.LIFTED))]
         rest = asides.closed_up(*line)
         if rest and _verb_of(*rest) == ASIDE:
             raise Refusal("This [private] is inside another aside. Give it a line of its own.")
-        if not is_in_paragraph and (not rest or line[0].startswith(asides.LIFTED)):
-            yield from own
-        else:
-            waiting += own
+        waiting = _followed_by(waiting, rest.source if rest else "")
+        before, *pieces = line[0].split(asides.LIFTED)
+        left = asides.ink_in(line[0]) - asides.ink_in(before) if rest else 0
+        for aside, piece in zip(own, pieces, strict=True):
+            if not is_in_paragraph and (not rest or left == asides.ink_in(line[0])):
+                yield aside
+            else:
+                waiting.append(aside._replace(tail=left))
+            left -= asides.ink_in(piece) if rest else 0
         if rest:
             yield rest
             is_in_paragraph = True
     yield from waiting
+
+
+def _followed_by(waiting: list[_Block], text: str) -> list[_Block]:
+    ink = asides.ink_in(text) if waiting else 0
+    return [each._replace(tail=each.tail + ink) for each in waiting]
 
 
 def _aside_block(aside: asides.Written) -> _Block:
@@ -144,22 +162,22 @@ def _aside_block(aside: asides.Written) -> _Block:
     return _Block(ASIDE, [aside])
 
 
-def _grouped(lines: Iterator[Line | _Block]) -> list[tuple[str, list[Line]]]:
-    groups: list[tuple[str, list[Line]]] = [(PROSE, [])]
+def _grouped(lines: Iterator[Line | _Block]) -> list[_Block]:
+    groups = [_Block(PROSE, [])]
     for line in lines:
         if isinstance(line, _Block):
-            groups += [line, (PROSE, [])]
+            groups += [line, _Block(PROSE, [])]
         elif verb := _verb_of(*line):
             if groups[-1][0] == ASIDE and verb in ("roll", "check", "draw", "table"):
                 raise Refusal(
                     f"The /{verb} under this aside is not part of it, so everyone would see it. "
                     "If that is what you want, leave a blank line above it."
                 )
-            groups.append((verb, [line]))
+            groups.append(_Block(verb, [line]))
         elif _continues(groups[-1][0], line[0]):
             groups[-1][1].append(line)
         else:
-            groups.append((PROSE, [line]))
+            groups.append(_Block(PROSE, [line]))
     return [group for group in groups if group[1]]
 
 

@@ -35,6 +35,8 @@ class Segment(Value, frozen=True):
     """Its text is prose, and not names, dice or code."""
     to: str = ""
     """Whom an aside names, as typed."""
+    tail: int = 0
+    """For an aside from inside a paragraph: how many characters of it follow, besides spaces."""
 
     @property
     def declares(self) -> bool:

@@ -87,7 +87,10 @@ def _table(name: str, values: dict[str, Any]) -> str:
 
 
 def _without_players(setup: Setup) -> Setup:
-    fighters = (replace(fighter, player=None, character=None, xp=0) for fighter in setup.fighter)
+    fighters = (
+        replace(fighter, player=None, character=None, xp=0, secret_conditions=())
+        for fighter in setup.fighter
+    )
     return replace(setup, fighter=tuple(fighters))
 
 
@@ -98,6 +101,8 @@ def _refuse_players(written: dict[str, Any]) -> None:
         for key in map(key_of, fighter) if isinstance(fighter, dict) else ():
             if key == "xp":
                 raise Mistake(("fighter", number), "“xp” is not a key here. Award it with /xp.")
+            if key == key_of("secret_conditions"):
+                raise Mistake(("fighter", number), "A fight has no secret conditions. Use a field.")
             if key in ("player", "character"):
                 raise Mistake(
                     ("fighter", number),

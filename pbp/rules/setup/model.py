@@ -56,10 +56,12 @@ class Fighter(Value, frozen=True):
     """The person who runs a PC. It is never part of a fight file."""
     character: int | None = None
     """Which of a game's characters this is a copy of. Nor is this."""
-    # Play changes these three. Once a fighter has a character, only that has them: read them
+    # Play changes these four. Once a fighter has a character, only that has them: read them
     # through `sheets.live.live_sheet`.
     fields: Annotated[dict[Name, FieldValue], Meta(max_length=MOST_FIELDS)] = {}
     conditions: Annotated[tuple[Line, ...], Meta(max_length=MOST_CONDITIONS)] = ()
+    secret_conditions: tuple[str, ...] = ()
+    """An NPC's from before the players met it. They count for nothing until a GM shows them."""
     xp: int = 0
     """What is left to spend."""
 

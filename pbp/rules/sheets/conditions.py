@@ -18,32 +18,51 @@ _EXAMPLE = "a broken collarbone"
 def give_or_heal(posting: Posting, segment: Segment) -> None:
     fighters, rest, why = read_line(posting, segment, _EXAMPLE)
     typed = required_text(segment, _EXAMPLE, rest.rstrip(". ") if unquoted(rest) else "")
-    hidden = [is_unmet(posting, each) for each in fighters]
-    for fighter, is_hidden in zip(fighters, hidden, strict=True):
-        sheet = live_sheet(posting, fighter)
+    hidden = []
+    for fighter in fighters:
+        sheet, is_hidden = live_sheet(posting, fighter), is_unmet(posting, fighter)
         if segment.verb == "heal":
-            made = ConditionEdit(_held(sheet, typed), is_healed=True)
-            words = f"{fighter.name} is rid of a condition: {made.text}"
-        elif held := whole_name(typed, sheet.conditions):
-            raise Refusal(f"{fighter.name} already has the condition {quoted(held)}.")
+            edits = [healing(sheet, _held(sheet, typed, posting.poster.is_gm))]
+            words = f"{fighter.name} is rid of a condition: {edits[0].text}"
         else:
-            made, words = ConditionEdit(typed), f"{fighter.name} has a lasting condition: {typed}"
-        after = edit(posting, fighter, made, why)
+            edits = giving(sheet, typed, is_hidden)
+            words = f"{fighter.name} has a lasting condition: {typed}"
+        for made in edits:
+            after = edit(posting, fighter, made, why)
         if not posting.poster.is_gm:
             death.refuse_raising(sheet, after)
         if death.is_among([made.text]):
             words = f"{fighter.name} is {'alive again' if made.is_healed else 'dead'}"
-        posting.events.append(SheetChanged(segment.verb, sentence(words, why), is_hidden))
+        told = sentence(words, why)
+        if made.is_secret and not made.is_healed:
+            told += " It stays secret when the players meet them. Give it again to show it."
+        hidden.append(is_hidden or made.is_secret)
+        posting.events.append(SheetChanged(segment.verb, told, hidden[-1]))
     if any(hidden):
         hide_line(posting, with_all_it_does=all(hidden))
 
 
-def _held(sheet: Fighter, typed: str) -> str:
+def giving(sheet: Fighter, text: str, is_unknown: bool) -> list[ConditionEdit]:
+    """It is secret if the players do not know of this NPC. Giving a secret one again shows it."""
+    if held := whole_name(text, sheet.conditions):
+        raise Refusal(f"{sheet.name} already has the condition {quoted(held)}.")
+    if held := whole_name(text, sheet.secret_conditions):
+        return [healing(sheet, held), ConditionEdit(held)]
+    return [ConditionEdit(text, is_secret=is_unknown and not death.is_among([text]))]
+
+
+def healing(sheet: Fighter, held: str) -> ConditionEdit:
+    is_secret = held in sheet.secret_conditions and held not in sheet.conditions
+    return ConditionEdit(held, is_healed=True, is_secret=is_secret)
+
+
+def _held(sheet: Fighter, typed: str, is_gm: bool) -> str:
     """A word of a condition is enough to name it."""
-    if len(fits := names_that_fit(typed, sheet.conditions)) == 1:
+    known = (*sheet.conditions, *sheet.secret_conditions) if is_gm else sheet.conditions
+    if len(fits := names_that_fit(typed, known)) == 1:
         return fits[0]
-    if not sheet.conditions:
+    if not known:
         raise Refusal(f"{sheet.name} has no condition to heal.")
-    choices = listing([quoted(each) for each in fits or sheet.conditions], "or")
+    choices = listing([quoted(each) for each in fits or known], "or")
     problem = "more than one condition" if fits else "no condition"
     raise Refusal(f"{sheet.name} has {problem} like {quoted(typed)}. Did you mean {choices}?")

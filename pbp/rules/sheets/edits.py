@@ -51,18 +51,28 @@ class FieldEdit(Value, frozen=True, tag=True):
 class ConditionEdit(Value, frozen=True, tag=True):
     text: str
     is_healed: bool = False
+    is_secret: bool = False
 
     def applied_to(self, sheet: Fighter) -> Fighter:
-        if not self.is_healed:
-            return replace(sheet, conditions=checked_conditions((*sheet.conditions, self.text)))
-        held = whole_name(self.text, sheet.conditions)
-        return replace(sheet, conditions=tuple(each for each in sheet.conditions if each != held))
+        before = self._among(sheet)
+        if self.is_healed:
+            after = tuple(each for each in before if each != whole_name(self.text, before))
+        else:
+            after = checked_conditions((*before, self.text))
+        if self.is_secret:
+            return replace(sheet, secret_conditions=after)
+        return replace(sheet, conditions=after)
 
     def opposite(self, sheet: Fighter) -> "ConditionEdit | None":
-        is_held = bool(whole_name(self.text, sheet.conditions))
-        return None if is_held == self.is_healed else ConditionEdit(self.text, not self.is_healed)
+        is_held = bool(whole_name(self.text, self._among(sheet)))
+        return None if is_held == self.is_healed else replace(self, is_healed=not self.is_healed)
+
+    def _among(self, sheet: Fighter) -> tuple[str, ...]:
+        return sheet.secret_conditions if self.is_secret else sheet.conditions
 
     def __str__(self) -> str:
+        if self.is_secret:
+            return f"{'No longer a' if self.is_healed else 'New'} secret condition: {self.text}"
         return f"{'Healed' if self.is_healed else 'New condition'}: {self.text}"
 
 

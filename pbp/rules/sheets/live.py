@@ -53,7 +53,13 @@ def keep(posting: Posting, sheet: Fighter) -> None:
 
 
 def with_living_part(fighter: Fighter, source: Fighter) -> Fighter:
-    return replace(fighter, fields=source.fields, conditions=source.conditions, xp=source.xp)
+    return replace(
+        fighter,
+        fields=source.fields,
+        conditions=source.conditions,
+        secret_conditions=source.secret_conditions,
+        xp=source.xp,
+    )
 
 
 def without_living_part(fighter: Fighter) -> Fighter:

@@ -37,7 +37,11 @@ def _numbers(writer: Writer) -> list[str]:
 
 
 def _conditions(writer: Writer) -> list[str]:
-    return [condition for each in _sheets(writer) for condition in each.conditions]
+    return [
+        condition
+        for each in _sheets(writer)
+        for condition in (*each.conditions, *each.secret_conditions * writer.person.is_gm)
+    ]
 
 
 def _has_xp_to_move(writer: Writer) -> bool:

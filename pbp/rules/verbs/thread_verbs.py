@@ -20,7 +20,7 @@ from pbp.rules.cast import CLOCK, SOMEONE, Outsider
 from pbp.rules.dice.notation import HAS_A_DIE, only_roll
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.events import Rolled
-from pbp.rules.fight.absence import come_back, owner_of
+from pbp.rules.fight.absence import come_back, owner_of, set_aside
 from pbp.rules.fight.checks import CHECK_INPUTS, declare_check
 from pbp.rules.parsing.commands import Command
 from pbp.rules.parsing.segment import InlineRoll, Segment, required_text
@@ -80,14 +80,18 @@ def plan_roll(
     expression = planned.expression
     label = shortened(expression.label.removeprefix("for "), 200)  # It is told as "rolled for …".
     posting.dice_needed += expression.dice
+    line = posting.place
 
     def roll(roller: Roller) -> None:
+        first = len(posting.events)
         for _ in range(expression.repeats):
             total, working, verdict = roller.result(expression)
             rolled = Rolled(by, label, working, total, blind, verdict, bool(inline))
             posting.events += planned.events(rolled)
             if inline:
                 posting.inline_totals.setdefault(inline, []).append(total)
+        if not inline:
+            posting.roll_lines |= dict.fromkeys(range(first, len(posting.events)), line)
 
     posting.rolls.append(roll)
 
@@ -257,6 +261,11 @@ def _sounds_like_whisper(command: Command, is_name: IsName) -> bool:
     return bool(re.match(r"wh?[ie]?s+h?p", command.word.lower())) and is_name(command.next_word)
 
 
+def _has_been_away(writer: Writer) -> bool:
+    fight, me = writer.scene.fight, writer.person.id
+    return me in writer.cast.away or bool(fight and set_aside(fight, me))
+
+
 def _never(writer: Writer) -> bool:
     """For a verb that has a control of its own on the page."""
     return False
@@ -332,6 +341,7 @@ THREAD_VERBS = {
         title="I am back",
         meaning="start your clocks again, and take back a lent or benched PC",
         heading="Time out",
+        is_offered=_has_been_away,
         make=_back,
     ),
     "pause": ThreadVerb(

@@ -3,7 +3,6 @@
 from peewee import (
     BigIntegerField,
     BlobField,
-    BooleanField,
     ForeignKeyField,
     IntegerField,
     TextField,
@@ -20,8 +19,6 @@ class Image(InGame, Deletable):
     """Random, so that its address says nothing of other images."""
     uploader = BigIntegerField(null=True)
     """A member's id. The uploader may always see the image."""
-    is_private = BooleanField(default=False)
-    """Its uploader has put it in a private note, so GMs see it only where it is shown to them."""
     size = IntegerField()
     created_at = BigIntegerField()
     content = BlobField()
