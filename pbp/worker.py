@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -19,10 +19,11 @@ from pbp.deleting.recent import erase_expired
 from pbp.images import unused_images
 from pbp.mail.imap.polling import MailboxTrouble, poll_mailbox
 from pbp.mail.outgoing.sending import send_due_mail
+from pbp.notify.delivering import Prepare, sender_for
 from pbp.settings import Settings
 from pbp.store.database import connected, temporary_errors
 from pbp.store.site import delete_expired_rows
-from pbp.webhooks.announcing import Announcer
+from pbp.webhooks.announcing import announcer
 
 log = logging.getLogger(__name__)
 
@@ -30,16 +31,41 @@ REPEAT_AFTER = 300
 """Seconds before a trouble that goes on is logged again."""
 
 
+CHANNELS: dict[str, Prepare] = {}
+"""What sends an alert by each channel beside mail."""
+
+
+class Senders:
+    """Everything that sends in threads of its own: the channels beside mail, and webhooks."""
+
+    def __init__(self, settings: Settings) -> None:
+        channels = [sender_for(name, prepare, settings) for name, prepare in CHANNELS.items()]
+        self._each = [*channels, announcer(settings)]
+
+    def start_due(self) -> None:
+        with ExitStack() as all_of_them:  # An error in one must not keep the others from starting.
+            for sender in self._each:
+                all_of_them.callback(sender.start_due)
+
+    def wait(self) -> None:
+        for sender in self._each:
+            sender.wait()
+
+    def close(self) -> None:
+        for sender in self._each:
+            sender.close()
+
+
 def jobs(
-    settings: Settings, allowed_silence: int, announce: Callable[[], None] | None = None
+    settings: Settings, allowed_silence: int, senders: Senders | None = None
 ) -> list[tuple[Callable[[], None], float]]:
     """Each job, and the seconds between its runs. Slow mail does not hold up the clocks."""
     return [
         # A deadline waits for the mailbox to be read, so one tick can do both in this order.
         (partial(poll_mailbox, settings), 10),
         (partial(run_clocks, settings, allowed_silence), 1),
+        ((senders or Senders(settings)).start_due, 1),
         (partial(send_due_mail, settings), 1),
-        (announce or Announcer(settings).send_due, 1),
         (delete_expired_rows, 3600),
         (erase_expired, 3600),
         (unused_images.expire, 3600),
@@ -54,13 +80,14 @@ def run_clocks(settings: Settings, allowed_silence: int) -> None:
 
 def tick(settings: Settings) -> None:
     trouble = None
-    with closing(Announcer(settings)) as announcer, connected():
+    with closing(Senders(settings)) as senders, connected():
         note_heartbeat(CRON_SILENCE)  # First, so that clocks allow for any outage.
-        for job, _ in jobs(settings, CRON_SILENCE, announcer.send_due):
+        for job, _ in jobs(settings, CRON_SILENCE, senders):
             try:
                 job()
             except MailboxTrouble as error:
                 trouble = error
+        senders.wait()
     if trouble:
         raise trouble
 
@@ -70,9 +97,9 @@ def start_scheduler(settings: Settings) -> BackgroundScheduler:
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 1}
     scheduler = BackgroundScheduler(timezone="UTC", job_defaults=defaults)
-    announcer = Announcer(settings)
-    scheduler.add_listener(lambda _: announcer.close(), EVENT_SCHEDULER_SHUTDOWN)
-    for place, (job, seconds) in enumerate(jobs(settings, SCHEDULER_SILENCE, announcer.start_due)):
+    senders = Senders(settings)
+    scheduler.add_listener(lambda _: senders.close(), EVENT_SCHEDULER_SHUTDOWN)
+    for place, (job, seconds) in enumerate(jobs(settings, SCHEDULER_SILENCE, senders)):
         # Stagger the jobs, so that a notice that the clocks write is mailed in the same second.
         first = datetime.now(UTC) + timedelta(seconds=place / 5)
         scheduler.add_job(

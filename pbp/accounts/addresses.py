@@ -138,7 +138,7 @@ def start_mail(account: Account) -> None:
         for wait in (
             Wait.select().join(Member).where(Member.account == account.id) if was_stopped else ()
         ):
-            outbox.tell([wait.member], "reminder", wait.thread, str(wait.since_post))
+            outbox.tell_by_mail(wait.member, "reminder", wait.thread, str(wait.since_post))
         if was_stopped:
             unseen.tell_what_was_missed(account.id)
 

@@ -7,6 +7,7 @@ from pbp.deadlines.waits import hours_of
 from pbp.store.database import is_sqlite
 from pbp.store.heartbeat import MOST_SKEW, Beat
 from pbp.store.tables.accounts import Session
+from pbp.store.tables.channels import Contact, Delivery
 from pbp.store.tables.deletions import DAYS_KEPT, Deletion
 from pbp.store.tables.games import Member
 from pbp.store.tables.links import Link
@@ -32,8 +33,9 @@ def make_up_for_gap(last: Beat, now: int, is_undoing: bool) -> None:
         _keep_ages(last, now)
     if now < last.at:
         mailbox_state.follow_clock_back(last.at - now)
-        for queue in (Notice, Announcement):
+        for queue in (Notice, Delivery, Announcement):
             queue.update(due_at=now).where(queue.due_at > now).execute()
+        Contact.update(next_try=0).where(Contact.next_try > now).execute()
     if is_undoing:
         _correct_dates(last.gap_to, last.expected_by, now - last.at)
 
@@ -47,7 +49,7 @@ def mend_future_dates(now: int) -> None:
     for wait in _locked_waits(Wait.running_since > future, Wait.stopped_at.is_null()):
         _bridge_waits([wait], wait.running_since, now, False)
         wait.change(since=min(wait.since, now))
-    for queue in (Notice, Announcement):
+    for queue in (Notice, Delivery, Announcement):
         is_waiting = (queue.created_at > future) & queue.due_at.is_null(False)
         queue.update(created_at=now, due_at=now).where(is_waiting).execute()
 
@@ -67,7 +69,8 @@ def _bridge_waits(waits: list[Wait], gap_from: int, now: int, restores: bool) ->
 
 def _keep_ages(last: Beat, now: int) -> None:
     """Leave the gap out of the age of queued news, or its next failure would give up on it."""
-    for queue, is_news in ((Notice, Notice.email.is_null()), (Announcement, True)):
+    queues = ((Notice, Notice.email.is_null()), (Delivery, True), (Announcement, True))
+    for queue, is_news in queues:
         was_waiting = (queue.created_at <= last.expected_by) & queue.due_at.is_null(False) & is_news
         queue.update(created_at=queue.created_at + (now - last.at)).where(was_waiting).execute()
 

@@ -1,17 +1,17 @@
 """Whether a person has been notified of their running deadline. Until then they are not skipped.
 
-They are notified by a mail that the server took and that has not bounced, or by a page that showed
+They are notified by a notice that its channel took, unless it bounces, or by a page that showed
 them the wait. The `word` column of their wait says which.
 """
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Literal
 
 from pbp.common import clock
 from pbp.common.lengths import DAY
 from pbp.deadlines.timing import timing_once_notified
 from pbp.deadlines.waits import hours_of
+from pbp.notify.channels import MAIL, route_of
 from pbp.notify.reach import Obstacle
 from pbp.rules.setup.deadlines import read_deadline
 from pbp.store.database import temporary_errors
@@ -35,11 +35,15 @@ def note_seen(waits: Iterable[Wait]) -> None:
                 note_notified(wait, "page")
 
 
-def note_notified(wait: Wait, way: Literal["mail", "page"]) -> None:
+def note_notified(wait: Wait, way: str) -> None:
     """`wait` is the row as they were shown it. Nothing is noted if its clock has since changed."""
     with thread_lock(wait.thread_id):
         stored, member = Wait.find(wait.id), Member.find(wait.member_id)
-        if member and stored and stored.needs_notifying and _clock_of(stored) == _clock_of(wait):
+        if not (member and stored and _clock_of(stored) == _clock_of(wait)):
+            return
+        if stored.word == MAIL:  # That mail may yet bounce, and this would still have told them.
+            stored.change(word=way)
+        elif stored.needs_notifying:
             changes = timing_once_notified(stored, hours_of(member), clock.now()) | {"word": way}
             stored.change(**changes)
             wait.__data__.update(changes)
@@ -54,12 +58,14 @@ def note_bounced(sent: Sent) -> None:
     its_thread = (ReplyKey.thread == Wait.thread) & (ReplyKey.member == Wait.member)
     told_of = Wait.select().join(ReplyKey, on=its_thread).where(ReplyKey.sent == sent.id)
     for wait in told_of.where(ReplyKey.seen >= Wait.since_post):
-        if wait.deadline and wait.word != "page":
+        if wait.deadline and wait.word in (None, MAIL):
             whole = read_deadline(wait.deadline).length or DAY
             time_left = wait.time_left if (wait.time_left or 0) > whole else None
             wait.change(word=None, word_due=0, time_left=time_left)
 
 
-def why_not_notified(obstacle: Obstacle | None) -> str:
+def why_not_notified(member: Member, obstacle: Obstacle | None) -> str:
     """The reason, in words that follow “because”."""
-    return obstacle.to_others if obstacle else "no mail to them has got through"
+    if obstacle:
+        return obstacle.to_others
+    return f"no {'notice' if route_of(member).contacts else 'mail'} to them has got through"

@@ -12,6 +12,7 @@ from pbp.games import departures, grants
 from pbp.games.seats import Forbidden, Seat, Visit, seat_in
 from pbp.notify import outbox
 from pbp.store import ids
+from pbp.store.tables.channels import Delivery
 from pbp.store.tables.deletions import Deletion
 from pbp.store.tables.games import GM, Game, Member, game_lock
 from pbp.store.tables.schedule import Notice, Wait
@@ -102,7 +103,7 @@ def has_posted(member: Member, thread_id: int | None = None) -> bool:
 def _hide(thread: Thread) -> None:
     """Its clocks stop, and nothing more is sent about it."""
     thread.change(deleted=True)
-    for table in (Wait, Notice, Announcement):
+    for table in (Wait, Notice, Delivery, Announcement):
         table.delete().where(table.thread == thread.id).execute()
 
 

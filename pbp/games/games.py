@@ -29,6 +29,7 @@ def create(account: Account, title: str, about: str = "") -> Game:
             name=account.name,
             role=GM,
             invited_email=account.email,
+            has_contacts=account.has_contacts,
         )
     return game
 

@@ -203,7 +203,8 @@ def _take_seat(member: Member, account: Account) -> Member:
         raise Refusal(f"You are already in this game. This link is for {member.name}.")
     Link.delete().where(Link.member == member.id).execute()
     name = names.free_name(account.name, member.game_id, member.role, member.id)
-    (own or member).change(account=account.id, name=name, mail_stopped=bool(account.mail_stopped))
+    reach = {"mail_stopped": bool(account.mail_stopped), "has_contacts": account.has_contacts}
+    (own or member).change(account=account.id, name=name, **reach)
     if own:
         rejoining.restore_seat(own, member)
         member = own

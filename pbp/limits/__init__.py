@@ -59,6 +59,7 @@ GUESSES_BY_STRANGERS = Limit("tries at a password from new browsers", 100, HOUR)
 
 MAIL_IN = Limit("MB of replies kept whole", 200 * MB, DAY)
 MAIL_OUT = Limit("mails of news", 20, 10 * MINUTE, batch=5)
+ALERTS_OUT = Limit("notifications of news to one device", 30, 10 * MINUTE, batch=5)
 
 
 class OverLimit(Exception):

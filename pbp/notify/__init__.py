@@ -1,1 +1,1 @@
-"""Who is to be told what. `mail/` and `webhooks/` do the sending."""
+"""Who is to be told what, and by which channel. The channels' own packages do the sending."""

@@ -1,4 +1,4 @@
-"""Every kind of notice, and how it is sent. Its wording is in `mail/outgoing/`."""
+"""Every kind of notice, and how it is sent. Its wording is in `reasons.py`."""
 
 from pbp.common.value import Value
 
@@ -54,3 +54,5 @@ KINDS = {
 
 ONLY_POSTS = ("post", "unseen")
 """The kinds that bring new posts, and ask nothing."""
+CAN_WAIT = {*ONLY_POSTS, "backlog", "mention", "aside", "admitted", "whisper", "game", "newcomer"}
+"""No deadline depends on these kinds, so putting them off never delays notice of a turn."""

@@ -1,15 +1,18 @@
 """Putting notices in the outbox, always in the transaction of whatever caused them."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import msgspec
-from peewee import ModelUpdate
+from peewee import ModelSelect, ModelUpdate
 
 from pbp.common import clock
 from pbp.common.value import Value
 from pbp.games.seats import is_admitted
-from pbp.notify.kinds import KINDS
-from pbp.store.prebuilt_queries import prebuilt_update
+from pbp.notify.channels import route_of
+from pbp.notify.kinds import KINDS, ONLY_POSTS
+from pbp.store.prebuilt_queries import prebuilt, prebuilt_update
+from pbp.store.tables.channels import Delivery
 from pbp.store.tables.games import Game, Member
 from pbp.store.tables.schedule import Notice
 from pbp.store.tables.threads import Thread
@@ -48,11 +51,59 @@ def tell(
 ) -> None:
     """It is about the thread's latest post, unless `post` is given."""
     for member in members:
-        if gets_mail(member, kind) and is_admitted(member, thread):
-            if KINDS[kind].merges and _merge(kind, member.id, thread.id, thread.version):
-                continue
-            about = {"thread": thread.id, "post": post or thread.version, "detail": detail}
-            _queue(kind, delay, account=member.account_id, member=member.id, **about)
+        if is_wanted(member, kind) and is_admitted(member, thread):
+            _send(member, _News(kind, detail, thread.id, post or thread.version), delay)
+
+
+def tell_by_mail(
+    member: Member, kind: str, thread: Thread, detail: str = "", *, delay: int = 0, post: int = 0
+) -> None:
+    """For a notice that only makes up for an earlier mail, and so is no news by other channels."""
+    if route_of(member).by_mail and is_admitted(member, thread):
+        _mail(member, _News(kind, detail, thread.id, post or thread.version), delay)
+
+
+def mail_instead(undelivered: Iterable[Delivery]) -> None:
+    """For notices that will never arrive, where nothing else now reaches their reader."""
+    for each in undelivered:
+        member = Member.find(each.member_id) if each.replaces_mail else None
+        if member and route_of(member).by_mail:
+            news = _News(each.kind, each.detail, each.thread_id, each.post)
+            _mail(member, news, delay=max(0, each.due_at - clock.now()))
+
+
+class _News(NamedTuple):
+    kind: str
+    detail: str
+    thread: int | None = None
+    post: int = 0
+
+
+def _send(member: Member, news: _News, delay: int = 0) -> None:
+    """Each channel gets a row of its own, so that none waits for another."""
+    route, now = route_of(member), clock.now()
+    if route.by_mail:
+        _mail(member, news, delay)
+    for contact in route.contacts:
+        if news.kind in ONLY_POSTS and _is_waiting(contact.id, news.thread or 0, news.kind, now):
+            continue
+        to = {"contact": contact.id, "member": member.id, "replaces_mail": not route.by_mail}
+        Delivery.add(**to, **news._asdict(), created_at=now, due_at=now + delay)
+
+
+def _mail(member: Member, news: _News, delay: int = 0) -> None:
+    kind, detail, thread_id, post = news
+    if not gets_mail(member, kind):
+        return
+    if not (KINDS[kind].merges and thread_id and _merge(kind, member.id, thread_id, post)):
+        about = {"thread": thread_id, "post": post, "detail": detail}
+        _queue(kind, delay, account=member.account_id, member=member.id, **about)
+
+
+@prebuilt
+def _is_waiting(contact_id: int, thread_id: int, kind: str, now: int) -> "ModelSelect[Delivery]":
+    same = (Delivery.contact == contact_id) & (Delivery.thread == thread_id)
+    return Delivery.select(Delivery.id).where(same, Delivery.kind == kind, Delivery.due_at > now)
 
 
 @prebuilt_update
@@ -86,7 +137,8 @@ def answer(email: str, account_id: int | None, what: Answer, invited: Member | N
 
 def tell_of_request(gms: Iterable[Member], asker: str) -> None:
     for gm in gms:
-        tell_of_game(gm, f"{asker} asks to join.")
+        if is_wanted(gm, "game"):
+            _send(gm, _News("game", f"{asker} asks to join."))
 
 
 def pass_on_reply(gms: Iterable[Member], newcomer: str, text: str) -> bool:
@@ -99,8 +151,8 @@ def pass_on_reply(gms: Iterable[Member], newcomer: str, text: str) -> bool:
 
 
 def tell_of_game(member: Member, news: str) -> None:
-    if gets_mail(member, "game"):
-        _queue("game", account=member.account_id, member=member.id, detail=news)
+    """By mail only, since it may name what a locked screen should not show."""
+    _mail(member, _News("game", news))
 
 
 def send_sign_in_link(email: str, leads_to: str) -> None:

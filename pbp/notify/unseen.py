@@ -60,12 +60,12 @@ def _catch_up(at: Visit, member: Member, delay: int) -> None:
     involved = {member.id} if bookmark else set()
     if seen >= thread.version or not _in_the_scene(thread, at.scene, [member], involved):
         return
-    outbox.tell([member], "unseen", thread, delay=delay)
+    outbox.tell_by_mail(member, "unseen", thread, delay=delay)
     later = Post.select().where(Post.thread == thread.id, Post.number > seen)
     for post in later.where(Post.audience.is_null(False), Post.author != member.id):
         if sees_post(replace(at.seat, member=member), post):
             writer = at.seat.names[post.author_id]
-            outbox.tell([member], "whisper", thread, writer, delay=delay, post=post.number)
+            outbox.tell_by_mail(member, "whisper", thread, writer, delay=delay, post=post.number)
 
 
 def _in_the_scene(

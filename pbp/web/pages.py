@@ -11,7 +11,7 @@ from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.games.seats import Seat, Visit, seat_in, visit
 from pbp.images import images
-from pbp.notify.reach import obstacle_for, reaches_any
+from pbp.notify.reach import notices_to, obstacle_for, reaches_any
 from pbp.web import visitor
 from pbp.web.forms.versions import Conflict
 from pbp.web.setup.mistakes import complaint_about
@@ -63,6 +63,7 @@ def page(template: str, status: int = 200, **values: Any) -> Response:
         "takes_replies": settings.sends_mail and bool(settings.reply_address),
         "obstacle_for": partial(obstacle_for, settings=settings),
         "mail_reaches_any": partial(reaches_any, settings=settings),
+        "notices_to": partial(notices_to, settings=settings),
         "demo": current_app.extensions["demo"]() if "demo" in current_app.extensions else None,
     }
     return Response(current_app.jinja_env.get_template(template).render(shared | values), status)

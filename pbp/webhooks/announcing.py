@@ -1,12 +1,11 @@
 """Sending each webhook its game's posts, in order."""
 
-import threading
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from pbp.common import clock
 from pbp.common.lengths import DAY, HOUR, MINUTE
 from pbp.games.seats import clocks_visit, sees_thread
+from pbp.notify.parallel import ParallelSender
 from pbp.rules.fight.summary import summary
 from pbp.settings import Settings
 from pbp.store.database import connected
@@ -26,38 +25,13 @@ TRIED_FOR = DAY
 GONE = "It no longer exists, so nothing more is sent. Remove it, and add a new one."
 
 
-class Announcer:
-    """Each webhook catches up in a thread of its own, so that a slow one holds up only itself."""
+def announcer(settings: Settings) -> ParallelSender:
+    return ParallelSender(_webhooks_due, partial(_send_oldest, settings=settings), AT_ONCE)
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._pool = ThreadPoolExecutor(AT_ONCE)
-        self._busy: dict[int, Future[None]] = {}
-        self._stopped = threading.Event()
 
-    def start_due(self) -> None:
-        """Start sending, without waiting. Raises the errors of sends that ended since last time."""
-        ended = [self._busy.pop(id) for id, each in list(self._busy.items()) if each.done()]
-        due = Announcement.select(Announcement.webhook).where(Announcement.due_at <= clock.now())
-        for id in {each.webhook_id for each in due.distinct()} - self._busy.keys():
-            self._busy[id] = self._pool.submit(self._catch_up, id)
-        for each in ended:
-            each.result()
-
-    def send_due(self) -> None:
-        """Send all that is due, and wait for it."""
-        self.start_due()
-        while self._busy:
-            self._busy.popitem()[1].result()
-
-    def close(self) -> None:
-        """Lets the calls that are under way end, and starts no more."""
-        self._stopped.set()
-        self._pool.shutdown()
-
-    def _catch_up(self, webhook_id: int) -> None:
-        while not self._stopped.is_set() and _send_oldest(webhook_id, self._settings):
-            pass
+def _webhooks_due() -> list[int]:
+    due = Announcement.select(Announcement.webhook).where(Announcement.due_at <= clock.now())
+    return [each.webhook_id for each in due.distinct()]
 
 
 def _send_oldest(webhook_id: int, settings: Settings) -> bool:

@@ -9,23 +9,17 @@ from pbp.accounts import keys
 from pbp.common import clock
 from pbp.common.words import counted
 from pbp.mail.outgoing.brevity import within_limit
-from pbp.mail.outgoing.notice_reasons import (
-    Reader,
-    notices_are_off,
-    reasons_for,
-    your_move,
-)
 from pbp.mail.outgoing.pacing import Bundling
 from pbp.mail.outgoing.sections import (
     Section,
     backlog_section,
     before_the_question,
-    reader_of,
     section,
     whisper_section,
 )
 from pbp.mail.outgoing.transport import Undelivered
 from pbp.notify.outbox import Answer, is_wanted
+from pbp.notify.reasons import Reader, notices_are_off, reader_of, reasons_for, your_move
 from pbp.store.tables.accounts import Account
 from pbp.store.tables.games import Game, Member
 from pbp.store.tables.schedule import Notice

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from pbp import limits
 from pbp.common import clock
-from pbp.notify.kinds import KINDS, ONLY_POSTS
+from pbp.notify.kinds import CAN_WAIT, KINDS, ONLY_POSTS
 from pbp.store.locks import writing
 from pbp.store.prebuilt_queries import first
 from pbp.store.tables.games import Member
@@ -16,8 +16,6 @@ from pbp.threads.visibility import whisper_members
 MOST_MAILS_OF_POSTS = 3
 _WHISPERS_IN_A_MAIL = 300_000
 """Characters, as they are stored."""
-_CAN_WAIT = {*ONLY_POSTS, "backlog", "mention", "aside", "admitted", "whisper", "game", "newcomer"}
-"""No deadline depends on these kinds, so putting them off never delays notice of a turn."""
 
 
 class Bundling:
@@ -74,7 +72,7 @@ def _is_digested(notice: Notice) -> bool:
 def put_off_if_too_many(bundle: list[Notice]) -> bool:
     """Notices that are put off fall due together, and so are merged into one mail."""
     try:
-        if all(notice.kind in _CAN_WAIT for notice in bundle):
+        if all(notice.kind in CAN_WAIT for notice in bundle):
             limits.count(limits.MAIL_OUT, bundle[0].account_id)
     except limits.OverLimit as over:
         waiting = Notice.update(due_at=clock.now() + over.wait, is_leased=False)

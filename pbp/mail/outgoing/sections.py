@@ -6,10 +6,9 @@ from itertools import accumulate
 from pbp.cards_and_tables.hands import SeenDeck, held_decks
 from pbp.characters import characters, living
 from pbp.common import clock
-from pbp.deadlines.notified import as_if_notified
-from pbp.games.seats import NotFound, Visit, visit
+from pbp.games.seats import Visit
 from pbp.mail.outgoing import mailed_map
-from pbp.mail.outgoing.notice_reasons import Reader
+from pbp.notify.reasons import Reader
 from pbp.rules.fight.gauges import gauges
 from pbp.rules.fight.recap import (
     conditions_in_words,
@@ -25,9 +24,7 @@ from pbp.rules.progress.gauges import clock_gauges
 from pbp.rules.state import Fight
 from pbp.rules.system_interface.display import Gauge
 from pbp.rules.verbs.legal_moves import Option, options
-from pbp.store.prebuilt_queries import first
-from pbp.store.tables.bookmarks import bookmarks_of
-from pbp.store.tables.schedule import Wait, waits_in
+from pbp.store.tables.schedule import Wait
 from pbp.threads import aftermath, visibility
 from pbp.threads.live_scene import live_scene
 from pbp.threads.visibility import Shown
@@ -83,24 +80,6 @@ class Section:
         fight = self.at.scene.fight
         has_npcs = fight and fight.status == "running" and any(e.npc for e in fight.fighters)
         return bool(has_npcs and self.at.seat.is_gm and not all(e.for_gm for e in self.owed))
-
-
-def reader_of(thread_id: int, account_id: int) -> Reader | None:
-    """None if they can no longer see the thread, or have left its game."""
-    try:
-        at = visit(thread_id, account_id)
-    except NotFound:
-        return None
-    if not at.seat.member:
-        return None
-    bookmark = first(bookmarks_of(thread_id, at.seat.member.id))
-    waits = {wait.member_id: wait for wait in waits_in(thread_id)}
-    own = waits.get(at.seat.member.id)
-    unnotified_wait = own if own and own.needs_notifying else None
-    if unnotified_wait:
-        waits[unnotified_wait.member_id] = as_if_notified(unnotified_wait, at.seat.member)
-    told, read = (bookmark.told, bookmark.read) if bookmark else (0, 0)
-    return Reader(at, told, read, waits, unnotified_wait)
 
 
 def whisper_section(reader: Reader, reasons: list[str], numbers: list[int]) -> Section:

@@ -9,7 +9,7 @@ from peewee import IntegrityError, ModelSelect, fn
 
 from pbp.accounts.addresses import note_bounce
 from pbp.common import clock
-from pbp.common.lengths import HOUR, MINUTE
+from pbp.common.lengths import MINUTE
 from pbp.common.words import clean
 from pbp.deadlines.notified import note_notified
 from pbp.mail.outgoing import resending
@@ -22,7 +22,8 @@ from pbp.mail.outgoing.sections import Section
 from pbp.mail.outgoing.server_refusals import blames_the_sender
 from pbp.mail.outgoing.transport import Transport, Undelivered
 from pbp.notify import outbox
-from pbp.notify.holding import held_until
+from pbp.notify.channels import MAIL
+from pbp.notify.holding import back_off, held_until
 from pbp.notify.kinds import KINDS
 from pbp.settings import Settings
 from pbp.store.database import is_sqlite
@@ -115,7 +116,7 @@ def _lease_links() -> list[Notice]:
 
 def _hold_back(notices: list[Notice]) -> list[Notice]:
     """Hold the notices that must wait for quiet hours or a digest. Returns the rest."""
-    until = {notice.id: held_until(notice) for notice in notices}
+    until = {notice.id: held_until(notice, notice.account_id) for notice in notices}
     if any(until.values()):
         with writing():
             for notice in notices:
@@ -141,7 +142,7 @@ def _try_bundle(
         return None
     if letter and sends_mail:
         for wait in filter(None, (section.unnotified_wait for section in letter.sections)):
-            note_notified(wait, "mail")
+            note_notified(wait, MAIL)
     try:
         _note_sent(bundle, letter.sections if letter else [], sent)
     except IntegrityError:  # One of its threads was deleted while the mail was leaving.
@@ -189,7 +190,7 @@ def _note_told(section: Section) -> None:
     assert member
     if section.left_over:
         first, last = section.left_over
-        outbox.tell([member], "backlog", thread, str(last), post=first)
+        outbox.tell_by_mail(member, "backlog", thread, str(last), post=first)
     if not section.whisper and not section.up_to:
         bookmark = bookmark_for(thread.id, member.id)
         # Otherwise an earlier mail has just bounced, and its posts are still to be sent.
@@ -202,7 +203,7 @@ def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | N
     with writing():
         for notice in bundle:
             gives_up = failure.address_is_bad or now > notice.created_at + TRIED_FOR
-            due_at = None if gives_up else now + _backoff(notice)
+            due_at = None if gives_up else now + back_off(notice.created_at)
             notice.change(
                 due_at=due_at, attempts=notice.attempts + 1, failure=reason, is_leased=False
             )
@@ -211,11 +212,6 @@ def _note_failure(bundle: list[Notice], failure: Undelivered, letter: Letter | N
         is_our_fault = failure.server_is_down or blames_the_sender(reason)
         if letter and not is_our_fault and any(each.due_at is None for each in bundle):
             note_bounce(letter.to, reason, is_permanent=failure.address_is_bad)
-
-
-def _backoff(notice: Notice) -> int:
-    """Half of the time that it has waited so far, between five seconds and an hour."""
-    return min(HOUR, max(5, (clock.now() - notice.created_at) // 2))
 
 
 def _set_due_in(notices: list[Notice], seconds: int) -> None:

@@ -26,6 +26,10 @@ class Account(Row):
     """Until they sign in, they play by mail alone and their GMs may set their timezone."""
     mail_stopped = TextField(null=True)
     """Why no notices are sent to their address."""
+    muted_channels = TextField(default="")
+    """The channels that they do not want notices by, with spaces between."""
+    has_contacts = BooleanField(default=False)
+    """False only if mail is all they have, which saves looking. Their members have a copy."""
     created_at = BigIntegerField()
 
 

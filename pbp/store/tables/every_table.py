@@ -5,6 +5,7 @@ from pbp.store.tables.accounts import Account, Session
 from pbp.store.tables.bookmarks import Bookmark
 from pbp.store.tables.bounces import ProviderId, SentNotice
 from pbp.store.tables.cards_and_tables import StoredDeck, StoredSpread, StoredTable
+from pbp.store.tables.channels import Contact, Delivery
 from pbp.store.tables.chapters import Chapter
 from pbp.store.tables.characters import Character
 from pbp.store.tables.deletions import Deletion
@@ -29,6 +30,7 @@ TABLES = [
     *(SiteValue, Account, Session, Game, Member, Character, Link, Tally),
     *(Thread, Post, Record, Revision, Draw, Receipt, Appearance),
     *(Wait, Skip, Bookmark, Notice),
+    *(Contact, Delivery),
     *(SavedDraft, KeptAnswer),
     *(Alias, Sent, ReplyKey, Received, ProviderId, SentNotice),
     *(Webhook, Announcement, RemoteThread),

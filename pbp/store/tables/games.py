@@ -68,6 +68,7 @@ class Member(Row):
     mail = TextField(default="turn")
     """Which mail they want: "all", "turn", "digest" or "none"."""
     mail_stopped = BooleanField(default=False)
+    has_contacts = BooleanField(default=False)
     away_until = BigIntegerField(null=True, index=True)
     left_at = BigIntegerField(null=True)
 

@@ -38,7 +38,7 @@ class Wait(InThread):
     time_left = BigIntegerField(null=True)
     """The time that they get once the clock runs and they are notified. Null for all of it."""
     word = TextField(null=True)
-    """How they were notified of the running deadline: "mail" or "page"."""
+    """How they were notified of the running deadline: a channel's name, or "page"."""
     word_due = BigIntegerField(default=0)
     """When they should have been notified by, which is after their quiet hours."""
     due_before_gap = BigIntegerField(null=True)

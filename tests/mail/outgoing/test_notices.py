@@ -11,9 +11,9 @@ from support.site import DUEL
 from support.smtp import link_in, text_of
 
 from pbp.mail.outgoing.letters import WRITERS
-from pbp.mail.outgoing.notice_reasons import REASONS
 from pbp.mail.reading.notice_markers import END_MARKER
 from pbp.notify.kinds import KINDS
+from pbp.notify.reasons import REASONS
 from pbp.rules.parsing.declarations import read_post
 
 

@@ -1,21 +1,32 @@
-"""Why a notice is sent, in a sentence."""
+"""Why a notice is sent, in a sentence. Every channel takes its words from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from pbp.common import clock
 from pbp.common.lengths import in_words
 from pbp.common.words import listing
-from pbp.deadlines.notified import why_not_notified
-from pbp.games.seats import Visit
+from pbp.deadlines.notified import as_if_notified, why_not_notified
+from pbp.games.seats import NotFound, Visit, visit
 from pbp.notify.kinds import ONLY_POSTS
 from pbp.notify.reach import obstacle_at_seat
 from pbp.rules.cast import SOMEONE
 from pbp.rules.fight.absence import set_aside
 from pbp.rules.fight.skipping import skippable_of
 from pbp.rules.system_interface import play_of
-from pbp.store.tables.schedule import Notice, Wait
+from pbp.store.prebuilt_queries import first
+from pbp.store.tables.bookmarks import bookmarks_of
+from pbp.store.tables.schedule import Wait, waits_in
 from pbp.threads.visibility import shown_between
+
+
+class Notice(Protocol):
+    """A row of any channel's queue."""
+
+    kind: Any
+    post: Any
+    detail: Any
 
 
 @dataclass(frozen=True)
@@ -26,15 +37,41 @@ class Reader:
     read: int
     """They have read the thread on the site up to this post."""
     waits: dict[int, Wait]
-    unnotified_wait: Wait | None = None
-    """Their own wait, as it is stored, if this mail is the first to notify them of it."""
+    """Their own is as it will be once they are notified."""
+    stored_wait: Wait | None = None
+
+    @property
+    def unnotified_wait(self) -> Wait | None:
+        """Their own wait, as it is stored, if this notice is the first to notify them of it."""
+        return self.stored_wait if self.stored_wait and self.stored_wait.needs_notifying else None
 
     @property
     def wait(self) -> Wait | None:
         return self.waits.get(self.at.seat.person.id)
 
 
-def reasons_for(reader: Reader, notices: list[Notice]) -> list[str]:
+def reader_of(thread_id: int, account_id: int) -> Reader | None:
+    """None if they can no longer see the thread, or have left its game."""
+    try:
+        at = visit(thread_id, account_id)
+    except NotFound:
+        return None
+    if not at.seat.member:
+        return None
+    bookmark = first(bookmarks_of(thread_id, at.seat.member.id))
+    waits = {wait.member_id: wait for wait in waits_in(thread_id)}
+    own = waits.get(at.seat.member.id)
+    if own and own.needs_notifying:
+        waits[own.member_id] = as_if_notified(own, at.seat.member)
+    told, read = (bookmark.told, bookmark.read) if bookmark else (0, 0)
+    return Reader(at, told, read, waits, own)
+
+
+def reasons_for(reader: Reader, notices: Sequence[Notice]) -> list[str]:
+    return [words for _, words in reasons_by_kind(reader, notices)]
+
+
+def reasons_by_kind(reader: Reader, notices: Sequence[Notice]) -> list[tuple[str, str]]:
     """The sentences that open a thread's section. A notice that is out of date gives none."""
     said = {(notice.kind, REASONS[notice.kind](reader, notice)): None for notice in notices}
     kinds = {kind for kind, words in said if words}
@@ -44,7 +81,7 @@ def reasons_for(reader: Reader, notices: list[Notice]) -> list[str]:
         "unseen": kinds - set(ONLY_POSTS),
     }
     in_order = sorted(said, key=lambda each: each[0] != "skipped")  # A skip is told first.
-    return [words for kind, words in in_order if words and not needless.get(kind)]
+    return [(kind, words) for kind, words in in_order if words and not needless.get(kind)]
 
 
 def your_move(reader: Reader) -> str | None:
@@ -104,7 +141,7 @@ def _late(reader: Reader, notice: Notice) -> str | None:
         return None
     if wait.needs_notifying:
         member = next(each for each in reader.at.seat.members if each.id == wait.member_id)
-        why = why_not_notified(obstacle_at_seat(member))
+        why = why_not_notified(member, obstacle_at_seat(member))
         return (
             f"{name} owes {wait.owed}, but has had no word of it, because {why}. "
             f"Their time starts when word reaches them.{_remedies(reader, wait)}"

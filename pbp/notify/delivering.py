@@ -1,0 +1,182 @@
+"""Emptying the queue of a channel beside mail. The channel only has to send one alert."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from peewee import ModelSelect
+
+from pbp import limits
+from pbp.common import clock
+from pbp.common.lengths import DAY, MINUTE
+from pbp.deadlines.notified import note_notified
+from pbp.notify import contacts, outbox
+from pbp.notify.alerts import Alert, alert_for
+from pbp.notify.channels import route_of_account
+from pbp.notify.holding import back_off, held_until
+from pbp.notify.kinds import CAN_WAIT
+from pbp.notify.parallel import ParallelSender
+from pbp.settings import Settings
+from pbp.store.database import connected, temporary_errors
+from pbp.store.locks import writing
+from pbp.store.prebuilt_queries import prebuilt
+from pbp.store.tables.accounts import Account
+from pbp.store.tables.channels import Contact, Delivery
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 256
+BATCH = 200
+LEASE = 2 * MINUTE
+TRIED_FOR = DAY
+_at_the_database = threading.Semaphore(4)
+"""Many threads may wait on the network, but they must not take all of the connections."""
+
+Prepare = Callable[[Alert, Contact, Settings], Callable[[], object]]
+"""A channel's part. It may read the database, and returns the call that sends, which may not."""
+
+
+@dataclass
+class NotDelivered(Exception):
+    reason: str
+    is_temporary: bool = True
+    wait: int = 0
+    """Seconds that the service asked us to wait."""
+    is_gone: bool = False
+    """The contact no longer exists, and is dropped."""
+
+
+def sender_for(channel: str, prepare: Prepare, settings: Settings) -> ParallelSender:
+    def due() -> list[int]:
+        return [contact.id for contact in _contacts_due(channel, clock.now())]
+
+    return ParallelSender(due, partial(_send_next, prepare, settings), AT_ONCE)
+
+
+@prebuilt
+def _contacts_due(channel: str, now: int) -> "ModelSelect[Contact]":
+    has_due = Contact.id.in_(Delivery.select(Delivery.contact).where(Delivery.due_at <= now))
+    # `concat` keeps the index on channel out of the plan, which would visit every contact.
+    is_ours = Contact.channel.concat("") == channel
+    return Contact.select(Contact.id).where(has_due, is_ours, Contact.next_try <= now)
+
+
+def _send_next(prepare: Prepare, settings: Settings, contact_id: int) -> bool:
+    """Sends one thread's notices as one alert. False if no more can be sent now."""
+    with _at_the_database, connected():
+        if not (contact := _lease(contact_id)):
+            return False
+        if not (bundle := _next_bundle(contact)):
+            _release(contact)
+            return False
+        alert, send = _written(bundle, contact, prepare, settings)
+    failure = None
+    try:
+        send()
+    except NotDelivered as error:
+        log.warning("A notice by %s was not sent: %s", contact.channel, error.reason)
+        failure = error
+    with _at_the_database, connected():
+        if alert and not failure and alert.reader and alert.reader.stored_wait:
+            note_notified(alert.reader.stored_wait, contact.channel)
+        with writing():
+            if not _release(contact):
+                return False
+            if failure:
+                _note_failure(contact, bundle, failure)
+            else:
+                _remove(bundle)
+                contact.change(failure=None if alert else contact.failure)
+    return True
+
+
+def _written(
+    bundle: list[Delivery], contact: Contact, prepare: Prepare, settings: Settings
+) -> tuple[Alert | None, Callable[[], object]]:
+    try:
+        alert = alert_for(bundle)
+        return alert, prepare(alert, contact, settings) if alert else lambda: None
+    except temporary_errors():
+        raise
+    except Exception:
+        log.exception("Delivery %s could not be written", bundle[0].id)
+        return None, _give_up
+
+
+def _give_up() -> None:
+    raise NotDelivered("It could not be written.", is_temporary=False)
+
+
+def _lease(contact_id: int) -> Contact | None:
+    now = clock.now()
+    is_free = (Contact.id == contact_id) & (Contact.next_try <= now)
+    with writing():
+        is_won = Contact.update(next_try=now + LEASE).where(is_free).execute()
+        return Contact.find(contact_id) if is_won else None
+
+
+def _release(contact: Contact) -> bool:
+    """False if it was dropped meanwhile. SQLite gives a deleted row's id to the next one."""
+    is_ours = (Contact.id == contact.id) & (Contact.next_try == contact.next_try)
+    with writing():
+        return bool(Contact.update(next_try=0).where(is_ours).execute())
+
+
+def _next_bundle(contact: Contact) -> list[Delivery]:
+    """The notices of the thread that has waited longest. Those that must wait are put off."""
+    account = Account.find(contact.account_id)
+    is_wanted = account and contact in route_of_account(account).contacts
+    while due := _due_at(contact.id, clock.now()):
+        about = (due[0].member_id, due[0].thread_id)
+        bundle = [each for each in due if (each.member_id, each.thread_id) == about]
+        with writing():
+            if not is_wanted:
+                _remove(due)
+                outbox.mail_instead(due)
+            elif ready := _unless_too_many(_unless_held(bundle, contact.account_id), contact):
+                return ready
+    return []
+
+
+@prebuilt
+def _due_at(contact_id: int, now: int) -> "ModelSelect[Delivery]":
+    due = Delivery.select().where(Delivery.contact == contact_id, Delivery.due_at <= now)
+    return due.order_by(Delivery.id).limit(BATCH)
+
+
+def _unless_held(bundle: list[Delivery], account_id: int) -> list[Delivery]:
+    for each in bundle:
+        if until := held_until(each, account_id):
+            each.change(due_at=until, is_held=True)
+    return [each for each in bundle if each.due_at <= clock.now()]
+
+
+def _unless_too_many(bundle: list[Delivery], contact: Contact) -> list[Delivery]:
+    try:
+        if bundle and all(each.kind in CAN_WAIT for each in bundle):
+            limits.count(limits.ALERTS_OUT, f"{contact.channel}:{contact.id}")
+    except limits.OverLimit as over:
+        for each in bundle:
+            each.change(due_at=clock.now() + over.wait)
+        return []
+    return bundle
+
+
+def _note_failure(contact: Contact, bundle: list[Delivery], failure: NotDelivered) -> None:
+    since, now = min(each.created_at for each in bundle), clock.now()
+    if failure.is_gone:
+        contacts.drop(contact)
+        return
+    if failure.is_temporary:
+        contact.change(next_try=now + max(failure.wait, back_off(since)))
+    if not failure.is_temporary or now > since + TRIED_FOR:
+        contact.change(failure=failure.reason)
+        _remove(bundle)
+        outbox.mail_instead(bundle)
+
+
+def _remove(bundle: list[Delivery]) -> None:
+    for each in bundle:
+        each.remove()
