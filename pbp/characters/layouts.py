@@ -9,6 +9,7 @@ from pbp.common.converting import converted
 from pbp.common.toml import read_toml
 from pbp.folders import RULES
 from pbp.games.seats import Seat
+from pbp.rules.dice.game_bands import GameBands, checked_sets
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.layout import Layout, checked_layout
 from pbp.store.tables.sheet_layouts import SheetLayout
@@ -18,6 +19,7 @@ class ReadySheet(NamedTuple):
     title: str
     about: str
     layout: Layout
+    bands: tuple[GameBands, ...]
 
 
 def layout_of(game_id: int) -> Layout:
@@ -38,5 +40,7 @@ def ready_sheets() -> dict[str, ReadySheet]:
     for file in sorted(RULES.glob("**/ready_sheets/*.toml")):
         written = read_toml(file.read_bytes())
         title, about = written.pop("title"), written.pop("about")
-        found[file.stem] = ReadySheet(title, about, checked_layout(converted(written, Layout)))
+        bands = checked_sets(msgspec.convert(written.pop("bands", []), list[GameBands]))
+        layout = checked_layout(converted(written, Layout))
+        found[file.stem] = ReadySheet(title, about, layout, bands)
     return found

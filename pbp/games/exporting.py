@@ -17,6 +17,7 @@ from pbp.characters.layouts import layout_for
 from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
 from pbp.games.contents import Contents, contents_for
+from pbp.games.outcome_bands import bands_of
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.maps import exporting as map_exporting
 from pbp.rules.fight.recap import recap
@@ -143,6 +144,7 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
         "members": json_views.members_of(seat),
         "characters": json_views.characters_of(seat),
         "sheet": layout_for(seat),
+        "bands": bands_of(seat.game),
         "notes": [json_views.note_of(note) for note in notes.notes_for(seat)],
         "chapters": json_views.chapters_of(seat, contents),
         **_cards_and_tables(seat),

@@ -7,6 +7,7 @@ from pbp.common.refusal import Refusal
 from pbp.common.value import Value
 from pbp.common.words import listing
 from pbp.rules.cards.deck import NEW_DECKS, Deck
+from pbp.rules.dice.game_bands import GameBands
 from pbp.rules.map.model import Map
 from pbp.rules.random_tables.table import RandomTable
 from pbp.rules.setup.model import Fighter, Setup
@@ -64,6 +65,7 @@ class Cast(Value, frozen=True):
     """Those of them who have said that they are away."""
     layout: Callable[[], Layout] = Layout
     """The game's own sheet."""
+    bands: Callable[[], Sequence[GameBands]] = tuple
     outsiders: tuple[Person, ...] = ()
     """The game's other players, if the thread is private."""
     is_private: bool = False

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal
 
 from pbp.common.value import Value
 from pbp.common.words import listing
-from pbp.rules.dice.working import Verdict, Working, working_in_words
+from pbp.rules.dice.working import Verdict, Working, natural_in, working_in_words
 
 AGAINST = "against"
 
@@ -143,6 +143,10 @@ class Rolled(Event, frozen=True):
     blind: bool = False
     verdict: Verdict | None = None
     inline: bool = False
+    band: str = ""
+    """What its result was called when it was rolled."""
+    is_highest: bool = False
+    """Its total is its highest die, and not their sum."""
 
     @property
     def secrecy(self) -> str:
@@ -160,7 +164,32 @@ class Rolled(Event, frozen=True):
     def throw(self) -> str:
         if self.verdict:
             return f"{self.verdict.reached}: {verdict_in_words(self.verdict.met)}."
-        return f"Rolled {self.total}."
+        return f"Rolled {self.total}{self.band and f': {self.band}'}{_stop_after(self.band)}"
+
+    @property
+    def natural(self) -> str:
+        return f"Natural {face}" if (face := natural_in(self.working)) else ""
+
+    @property
+    def comes_to(self) -> str:
+        """What stands between its working and its total."""
+        return ", highest " if self.is_highest else " = "
+
+    @property
+    def in_a_sentence(self) -> str:
+        """A d20 by itself already shows how it fell."""
+        natural = "" if natural_in(self.working) == self.total else self.natural.lower()
+        names = ", ".join(filter(None, (natural, self.band)))
+        return f"{self.total} ({names})" if names else str(self.total)
+
+    @property
+    def story(self) -> str:
+        if self.inline or not self.band:
+            return ""
+        return f"{self.heading}: {self.band}{_stop_after(self.band)}"
+
+    def in_brief(self, in_full: str) -> str:
+        return in_full
 
     @property
     def can_be_overruled(self) -> bool:
@@ -182,13 +211,19 @@ class Rolled(Event, frozen=True):
         return f"{rolled} {'' if self.label.startswith('to ') else 'for '}{self.label}"
 
     def __str__(self) -> str:
+        said = self._arithmetic()
+        for name in filter(None, (self.natural, self.band)):
+            said = f"{said}{_stop_after(said)} {name[0].upper()}{name[1:]}{_stop_after(name)}"
+        return said
+
+    def _arithmetic(self) -> str:
         if not self.working and self.verdict:
             return f"{self.heading}: {self.verdict.reached}. {verdict_in_words(self.verdict.met)}."
         if not self.working:
             return f"{self.heading}: {self.total}"
         rolled = f"{self.heading}: {working_in_words(self.working)}"
         if not (verdict := self.verdict):
-            return f"{rolled} = {self.total}"
+            return f"{rolled}{self.comes_to}{self.total}"
         against = f"{AGAINST} {working_in_words(verdict.target)}"
         return f"{rolled} = {verdict.reached} {against}. {verdict_in_words(verdict.met)}."
 
@@ -288,9 +323,12 @@ class Called(Event, frozen=True):
         return f"{self.demand} {self.story}".rstrip()
 
 
+def _stop_after(words: str) -> str:
+    return "" if words.endswith((".", "!", "?", "…")) else "."
+
+
 def stakes_in_words(stakes: str) -> str:
-    stop = "" if stakes.endswith((".", "!", "?", "…")) else "."
-    return f"At stake: {stakes}{stop}" if stakes else ""
+    return f"At stake: {stakes}{_stop_after(stakes)}" if stakes else ""
 
 
 def faces_in_words(faces: tuple[int, ...]) -> str:

@@ -78,7 +78,7 @@ class Posting:
     secrets: dict[int, Secret] = field(default_factory=dict)
     asides: dict[int, tuple[int, ...]] = field(default_factory=dict)
     """Whom each is for, by its place."""
-    inline_totals: dict[SegmentPlace, list[int]] = field(default_factory=dict)
+    inline_totals: dict[SegmentPlace, list[str]] = field(default_factory=dict)
     """By segment, and by the roll's place in it."""
     roll_lines: dict[int, int] = field(default_factory=dict)
     """By an event's index, the place of the line that asked for that roll."""

@@ -5,6 +5,7 @@ from msgspec import Struct
 from pbp.common.refusal import Refusal
 from pbp.common.words import counted
 from pbp.games.seats import Visit
+from pbp.rules.sheets.rolls import BandsInUse
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.filled_form import unanswered
 from pbp.threads.filled import Filled
@@ -51,6 +52,7 @@ def preview(
         chance = system.display.chance(posting)
     if posting.dice_needed:
         notes.append(f"It rolls {counted(posting.dice_needed, 'die', 'dice')}.")
+    notes += [each.in_words for each in dict.fromkeys(posting.notes(BandsInUse))]
     telling = tell_parts(
         parts_of(parsed, posting), posting.byline, posting.scene.fight, posting.number
     )

@@ -14,6 +14,7 @@ from pbp.common import clock
 from pbp.common.value import as_json
 from pbp.common.words import listing
 from pbp.deadlines.waits import hours_of, is_away, update_clock_after_change, update_waits
+from pbp.games.outcome_bands import bands_of
 from pbp.games.seats import ONLOOKER, Forbidden, Visit, is_admitted, visit, zone_of
 from pbp.images import image_access
 from pbp.maps import history as map_history
@@ -146,6 +147,7 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
         sheet=cache(living.sheet_of),
         revealed=lambda: revealed_in(seat.game.revealed),
         layout=cache(lambda: layout_of(seat.game.id)),
+        bands=lambda: bands_of(seat.game),
     )
 
 

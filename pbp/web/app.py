@@ -24,6 +24,7 @@ from pbp.web.games import (
     joining,
     layouts,
     notes,
+    outcome_bands,
     sheet_edits,
     webhooks,
 )
@@ -47,8 +48,8 @@ _VIEW_MODULES = (
     *(site, search, images, maps),
     *(signing_in, account, mail, calendar_feed, admin),
     *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
-    *(layouts, sheet_edits),
     cards_and_tables,
+    *(layouts, outcome_bands, sheet_edits),
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),
     aftermath,

@@ -121,7 +121,7 @@ def parts_of(parsed: ParsedPost, posting: Posting) -> list[Part]:
     heading = posting.byline or posting.poster.name
     for place, (segment, html) in enumerate(zip(parsed.segments, parsed.html, strict=True)):
         rolls = (posting.inline_totals.get((place, n), "?") for n in range(len(segment.rolls)))
-        totals = tuple(", ".join(map(str, repeats)) for repeats in rolls)
+        totals = tuple(", ".join(repeats) for repeats in rolls)
         secret, actor = posting.secrets.get(place), posting.actors.get(place, "")
         actor = "" if actor == heading else actor
         label = _label(posting, secret, actor) if secret and segment.verb == ASIDE else ""

@@ -13,6 +13,7 @@ BODIES = [
             "mail": "none",
             "role": "gm",
             "post": 1,
+            "sets": [],
             "chapter": 1,
             "read": True,
             "items": [],

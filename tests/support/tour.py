@@ -56,6 +56,8 @@ SENT = {
     "sheet_edits.conditions": {"condition": "A limp"},
     "sheet_edits.xp": {"action": "award", "amount": "1"},
     "sheet_edits.fields": {"new_name": "Pet", "value": "a crow"},
+    "outcome_bands.save": {"b0-dice": "2d6", "b0-bands": "7+: hit"},
+    "api.change_bands": {"sets": [{"dice": "2d6", "bands": "7+: hit"}]},
     "api.change_game_sheet": {"ready": "duel"},
     "joining.ask_as_a_stranger": STRANGER,
     "joining.decide": {"role": "player"},

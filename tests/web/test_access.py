@@ -39,6 +39,7 @@ RULES = {
         api.get_map_picture api.get_map_portrait
         cards_and_tables.overview cards_and_tables.show_table api.list_decks api.get_deck
         api.list_tables api.get_table
+        outcome_bands.show api.get_bands
         api.get_own_request chapters.section api.list_chapters api.get_chapter
     """,
     "player": """
@@ -68,6 +69,7 @@ RULES = {
         api.get_revealed api.get_beats deleting.delete_game api.delete_game games.set_banner
         games.remove_banner api.set_banner api.remove_banner
         layouts.edit api.get_game_sheet api.change_game_sheet
+        outcome_bands.save api.change_bands
         api.set_map_picture api.paint_map api.remove_map
         cards_and_tables.edit_deck cards_and_tables.edit_table api.add_deck api.change_deck
         api.remove_deck api.add_table api.change_table api.remove_table

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import fold, listing, nearest, quoted
+from pbp.rules.dice.band_reading import split_bands
 from pbp.rules.dice.cursor import ANNOTATION, DIE, QUOTATION, pattern, plain
 from pbp.rules.dice.labels import EDGE
 from pbp.rules.dice.notation import HAS_A_DIE, read_rolls
@@ -39,6 +40,10 @@ _DICE_NEXT = pattern(rf" ?:? ?{DIE}")
 _SUM_GOES_ON = pattern(r" ?[-+*/<>=≥≤≠]")
 _MULTIPLIES = pattern(r" ?[*/]")
 _NAMED_TERM = pattern(rf"[-+*/<>=≥≤({{] ?(?!{DIE})[^\W\d_]|^(?!{DIE})[^\W\d_]")
+_DASH_THEN_A_WORD = pattern(rf"(?:(?<= )-|-(?= )) ?(?!{DIE})(?=[^\W\d_])")
+_WORDS_THEN_A_DIE = pattern(r"[^\W\d_][^-+*/]{0,60}(?:[+-] ?\w{1,60})? d[0-9]+\b")
+_MORE_DICE = pattern(r" ?[+-] ?(?:([0-9]{1,3})(?:(d[0-9]+)|d| ?dic?e)?\b)?")
+_KIND_OF_DICE = pattern(r" (?:dice\b|(d[0-9]+)s?\b)")
 
 
 class Part(NamedTuple):
@@ -53,6 +58,8 @@ class WrittenOut(NamedTuple):
     title: str
     """The saved roll or skill that it is, if it is one."""
     used: tuple[str, ...]
+    bands: str = ""
+    """Its own, as they were written."""
 
 
 class _Loop(Refusal):
@@ -66,6 +73,53 @@ def is_notation(name: str) -> bool:
 def names_a_part(typed: str) -> bool:
     """Whether a word stands where a number could, so that a sheet may make sense of it."""
     return bool(_NAMED_TERM.search(plain(typed).strip()))
+
+
+def may_be_more_than_dice(typed: str) -> bool:
+    """Whether it has bands, or words that read as a label but could be a sheet's."""
+    text = plain(typed).strip()
+    has_words = _DASH_THEN_A_WORD.search(text) or _WORDS_THEN_A_DIE.match(text)
+    return bool(has_words or split_bands(typed)[1])
+
+
+def names_after_dashes(typed: str, names: Iterable[str]) -> list[tuple[str, str]]:
+    """Each name that stands as Might does in `d20 - Might`, and the text after it."""
+    by_key = {fold(name): name for name in names}
+    text = re.sub(
+        f"{ANNOTATION}|{QUOTATION}|#(?= ).*", lambda free: "_" * len(free[0]), plain(typed)
+    )
+    die = HAS_A_DIE.search(text)
+    dashes = _DASH_THEN_A_WORD.finditer(text, die.end()) if die else ()
+    found = filter(None, (_name_at(typed, dash.end(), by_key) for dash in dashes))
+    return [(name, text[end:]) for name, end in found]
+
+
+def as_a_pool(line: str, parts: Mapping[str, Part], pool: str) -> str:
+    """Writes `Prowl+1 dice` as `(Prowl+1)d6`. Any other line is left as it is.
+
+    `pool` is the game's, such as "d6". With one, `Prowl` alone and `Prowl d6` are pools too.
+    """
+    numbers = [name for name, part in parts.items() if part.number is not None]
+    if not (first := name_at(line, 0, numbers)):
+        return line
+    text, (name, at) = plain(line), first
+    size = name
+    while (more := _MORE_DICE.match(text, at)) and _is_of(pool, more[2]):
+        if not (added := (more[1], more.end()) if more[1] else name_at(line, more.end(), numbers)):
+            break
+        size, at = size + more[0].strip()[0] + added[0], added[1]
+    kind = _KIND_OF_DICE.match(text, at)
+    rest = line[kind.end() if kind else at :]
+    if kind and not kind[1]:
+        pool = pool or "d6"
+    goes_on = _SUM_GOES_ON.match(plain(rest)) and not plain(rest).startswith(" - ")
+    if not pool or (kind and not _is_of(pool, kind[1])) or goes_on or HAS_A_DIE.search(rest):
+        return line
+    return f"({size}){pool}{rest}"
+
+
+def _is_of(pool: str, die: str | None) -> bool:
+    return not die or bool(re.match(rf"{die}\b", pool, re.I))
 
 
 def name_at(text: str, start: int, names: Iterable[str]) -> tuple[str, int] | None:
@@ -82,14 +136,14 @@ def _name_at(text: str, start: int, by_key: Mapping[str, str]) -> tuple[str, int
 
 
 def written_out(
-    typed: str, parts: Mapping[str, Part], owner: str, takes_a_number: bool = False
+    typed: str, parts: Mapping[str, Part], owner: str, takes_a_number: bool = False, pool: str = ""
 ) -> list[WrittenOut]:
     """Each roll on the line. `owner` is whose sheet the parts are from, for refusals."""
-    writer = _Writer(parts, owner, takes_a_number)
+    writer = _Writer(parts, owner, takes_a_number, pool)
     rolls = writer.rolls(unwrapped(typed), ())
     try:
         for each in rolls:
-            read_rolls(each.text)
+            read_rolls(each.text, takes_no_dice=True)
     except Refusal as refusal:
         raise Refusal(f"{writer.unknown} {refusal}".lstrip()) from None
     return rolls
@@ -101,7 +155,7 @@ def refuse_loops(saved: Mapping[str, str], names: Iterable[str]) -> None:
     It looks only a short way, to stay quick. Any loop that it misses is refused when rolled.
     """
     by_key = {fold(name): name for name in saved}
-    uses = cache(lambda name: dict.fromkeys(_names_in(saved[name], by_key)))
+    uses = cache(lambda name: dict.fromkeys(_names_in(split_bands(saved[name])[0], by_key)))
     for name in names:
         paths = [[name]]
         for path in islice(paths, MOST_NESTED):  # It grows as it is read.
@@ -118,21 +172,35 @@ def _names_in(text: str, by_key: Mapping[str, str]) -> Iterator[str]:
         yield from (found[0] for term in terms if (found := _name_at(term, 0, by_key)))
 
 
+def several_with_bands(line: str) -> Refusal:
+    return Refusal(
+        f"Bands name one roll, and {quoted(line)} holds several. Save the one that has bands as a "
+        "roll of its own, or give it its own line."
+    )
+
+
 def _loop(names: list[str]) -> Refusal:
     named = f"{listing(names)} name each other" if names[1:] else f"{names[0]} names itself"
     return Refusal(f"{named}, so the roll would never end. Write one part of it as dice.")
 
 
 class _Writer:
-    def __init__(self, parts: Mapping[str, Part], owner: str, takes_a_number: bool) -> None:
+    def __init__(
+        self, parts: Mapping[str, Part], owner: str, takes_a_number: bool, pool: str
+    ) -> None:
         self.parts, self.owner, self.takes_a_number = parts, owner, takes_a_number
         self.by_key = {fold(name): name for name in parts}
+        self.pool = pool
         self.steps = 0
         self.unknown = ""
 
     def rolls(self, line: str, within: tuple[str, ...]) -> list[WrittenOut]:
         """`within` is the saved rolls that are being written out, outermost first."""
-        return [roll for each in self._split(line) for roll in self._roll(each, within)]
+        line, bands = split_bands(line)
+        rolls = [roll for each in self._split(line) for roll in self._roll(each, within)]
+        if bands and rolls[1:]:
+            raise several_with_bands(line)
+        return [rolls[0]._replace(bands=bands)] if bands else rolls
 
     def _split(self, line: str) -> Iterator[str]:
         """`rolls_in` parts rolls by their dice, which a saved roll's name does not show."""
@@ -159,14 +227,17 @@ class _Writer:
         first = _TOKEN.match(plain(line))
         repeat = f"{first[0]} " if first and first["joins"] and first[0][0].isdigit() else ""
         line = line[len(repeat) :]
+        if not self.takes_a_number and (pool := as_a_pool(line, self.parts, self.pool)) != line:
+            text, used = self._sum(pool, within, is_whole=True)
+            return [WrittenOut(repeat + text, used[0], used)]
         found = self._saved_at(line)
         if not found or _MULTIPLIES.match(plain(line), found[1]):
             text, used = self._sum(line, within, is_whole=True)
             return [WrittenOut(repeat + text, "", used)]
         name, end = found
         (main, *others), (rest, used) = self._saved(name, within), self._sum(line[end:], within)
-        main = WrittenOut(repeat + main.text + rest, name, (name, *main.used, *used))
-        return [main, *(WrittenOut(each.text, name, (name, *each.used)) for each in others)]
+        main = WrittenOut(repeat + main.text + rest, name, (name, *main.used, *used), main.bands)
+        return [main, *(each._replace(title=name, used=(name, *each.used)) for each in others)]
 
     def _saved(self, name: str, within: tuple[str, ...]) -> list[WrittenOut]:
         dice = self.parts[name].dice
@@ -224,7 +295,10 @@ class _Writer:
             if HAS_A_DIE.search(text, end):  # It is a label: "Might check d20+Might".
                 return None
             if not (within or self.takes_a_number):
-                raise Refusal(f"{name} is a number, and has no dice. Write it like d20+{name}.")
+                raise Refusal(
+                    f"{name} is a number, and has no dice. Write it like d20+{name}, or "
+                    f"({name})d6 for a pool."
+                )
         if number is not None:
             return f"{number}[{name}]", end, [name]
         main, *others = self._saved(name, within)

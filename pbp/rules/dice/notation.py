@@ -101,11 +101,11 @@ _PRIVATE_FLAG = pattern(r"p $")
 
 
 @lru_cache(maxsize=256)
-def read_rolls(typed: str) -> tuple[Expression, ...]:
-    """Each roll on a line."""
+def read_rolls(typed: str, takes_no_dice: bool = False) -> tuple[Expression, ...]:
+    """Each roll on a line. With `takes_no_dice`, one may be an empty pool such as 0d6."""
     if len(typed) > MOST_CHARACTERS:
         raise Refusal(f"A line of rolls has at most {MOST_CHARACTERS:,} characters.")
-    return tuple(_Reader(roll).expression() for roll in rolls_in(unwrapped(typed)))
+    return tuple(_Reader(roll).expression(takes_no_dice) for roll in rolls_in(unwrapped(typed)))
 
 
 def read_expression(typed: str) -> Expression:
@@ -131,7 +131,7 @@ class _Reader(Cursor):
         self.advantage = ""
         self.has_words_inside = self.has_bonus = self.divides_exactly = False
 
-    def expression(self) -> Expression:
+    def expression(self, takes_no_dice: bool) -> Expression:
         start = self.at = self.start()
         repeat = self.take(_REPEAT)
         repeats = self.number(repeat[1] or repeat[2]) if repeat else 1
@@ -145,7 +145,8 @@ class _Reader(Cursor):
         if after and self.has_words_inside and self.rest[0].isalpha():
             # In "1d8 slashing + 2d6 fire", fire belongs to the 2d6 and not to the whole roll.
             term, after = _annotated_at_end(term, after), ""
-        if not self.dice and (before or after or not _is_arithmetic(term)):
+        has_dice = self.dice or (takes_no_dice and self.handfuls)
+        if not has_dice and (before or after or not _is_arithmetic(term)):
             raise self.no_dice()
         term = self.with_advantages(term)
         if may_overflow(term):

@@ -1,5 +1,6 @@
 """How a roll was read and what each die showed, as the result tells it."""
 
+import re
 from fractions import Fraction
 
 from pbp.common.value import Value
@@ -13,6 +14,9 @@ _IN_WORDS = {
     "=": ("exactly ", ""),
     "!=": ("anything but ", ""),
 }
+_FUDGE_MARKS = {1: ("+", "plus"), 0: (" ", "blank"), -1: ("−", "minus")}
+_FUDGE = re.compile("[0-9]+dF")
+_D20 = re.compile("[0-9]+d20(?![0-9])")
 
 
 class Face(Value, frozen=True):
@@ -36,8 +40,21 @@ class Thrown(Value, frozen=True, tag=True):
     notation: str
     faces: tuple[Face, ...]
 
+    @property
+    def marks(self) -> list[tuple[str, str]]:
+        """For Fudge dice, each one's mark and its name. Empty if an operator has changed any."""
+        if not _FUDGE.match(self.notation) or any(f.rolled or f.exploded for f in self.faces):
+            return []
+        return [_FUDGE_MARKS[face.value] for face in self.faces]
+
     def __str__(self) -> str:
-        return f"{self.notation} ({', '.join(map(str, self.faces))})"
+        if not (marks := self.marks):
+            return f"{self.notation} ({', '.join(map(str, self.faces))})"
+        boxes = (
+            f"[{mark}]" if face.counts else f"~[{mark}]~"
+            for (mark, _), face in zip(marks, self.faces, strict=True)
+        )
+        return f"{self.notation} ({' '.join(boxes)})"
 
 
 class Remark(Value, frozen=True, tag=True):
@@ -81,6 +98,19 @@ class Verdict(Value, frozen=True):
 
 def working_in_words(working: Working) -> str:
     return "".join(map(str, working))
+
+
+def kept_faces(working: Working) -> list[int]:
+    thrown = (each for each in working if isinstance(each, Thrown))
+    return [face.value for each in thrown for face in each.faces if face.counts]
+
+
+def natural_in(working: Working) -> int | None:
+    """1 or 20, if the roll keeps a single d20 and that is how it fell."""
+    d20s = (each for each in working if isinstance(each, Thrown) and _D20.match(each.notation))
+    kept = [face for each in d20s for face in each.faces if face.counts]
+    is_natural = len(kept) == 1 and kept[0].value in (1, 20) and not kept[0].rolled
+    return kept[0].value if is_natural else None
 
 
 def written(number: Number) -> str:

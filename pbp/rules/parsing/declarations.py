@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, one_line, typo_of
-from pbp.rules.dice.named_parts import names_a_part
+from pbp.rules.dice.named_parts import may_be_more_than_dice, names_a_part
 from pbp.rules.dice.notation import HAS_A_DIE, MOST_DICE, Expression, read_expression
 from pbp.rules.parsing import asides
 from pbp.rules.parsing.masking import (
@@ -282,7 +282,7 @@ def _too_many_dice() -> Refusal:
 
 def _read_inline(typed: str) -> Expression | str:
     try:
-        return read_expression(typed)
+        return typed if may_be_more_than_dice(typed) else read_expression(typed)
     except Refusal:
         if names_a_part(typed):
             return typed

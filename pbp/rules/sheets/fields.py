@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, name_key, one_line, quoted, unquoted, whole_name
+from pbp.rules.dice.band_reading import read_bands, split_bands
 from pbp.rules.dice.cursor import plain
 from pbp.rules.dice.named_parts import is_notation, refuse_loops
 from pbp.rules.dice.notation import HAS_A_DIE
@@ -78,6 +79,9 @@ def checked_name(typed: str) -> str:
 def checked_value(name: str, typed: str) -> str:
     value = _checked_text(typed, f"The value of {name}")
     if not (amount := amount_in(value.removesuffix("."))):
+        roll, bands = split_bands(value)
+        if bands and HAS_A_DIE.search(roll):
+            read_bands(bands)
         return value
     if max(abs(amount.now), amount.most or 0) > LARGEST:
         raise Refusal(f"A number on a sheet has at most 9 digits, and {name} has more.")

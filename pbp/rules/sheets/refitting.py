@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import fold, name_key, quoted
+from pbp.rules.dice.band_reading import split_bands
 from pbp.rules.dice.named_parts import name_at, refuse_loops
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.fields import kind_of, refuse_too_many
@@ -88,7 +89,7 @@ def _with_new_names(roll: str, renamed: Mapping[str, str]) -> str:
     if not any(old != new and fold(old) in folded for old, new in renamed.items()):
         return roll
     written, at = "", 0
-    for word in re.finditer(r"\b[^\W\d]", roll):
+    for word in re.finditer(r"\b[^\W\d]", split_bands(roll)[0]):
         if word.start() >= at and (found := name_at(roll, word.start(), renamed)):
             name, end = found
             is_same = renamed[name] == name

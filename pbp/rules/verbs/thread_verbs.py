@@ -87,9 +87,10 @@ def plan_roll(
         for _ in range(expression.repeats):
             total, working, verdict = roller.result(expression)
             rolled = Rolled(by, label, working, total, blind, verdict, bool(inline))
-            posting.events += planned.events(rolled)
+            public, *secret = planned.events(rolled)
+            posting.events += (public, *secret)
             if inline:
-                posting.inline_totals.setdefault(inline, []).append(total)
+                posting.inline_totals.setdefault(inline, []).append(public.in_a_sentence)
         if not inline:
             posting.roll_lines |= dict.fromkeys(range(first, len(posting.events)), line)
 
@@ -98,7 +99,7 @@ def plan_roll(
 
 def plan_inline_roll(posting: Posting, inline: InlineRoll, place: SegmentPlace) -> None:
     if isinstance(typed := inline.expression, str):
-        plan_roll(posting, only_roll(typed, writers_rolls(posting, typed)), place)
+        plan_roll(posting, only_roll(typed, writers_rolls(posting, typed, is_inline=True)), place)
     else:
         plan_roll(posting, SheetRoll(typed), place)
 

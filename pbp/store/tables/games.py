@@ -40,6 +40,8 @@ class Game(Deletable):
     """Both are an image's name. `banner` is what pages show: none while that image is deleted."""
     current_chapter = BigIntegerField(null=True)
     """The id of the chapter that new scenes go in. Null only in a game with no chapters."""
+    bands = TextField(default="[]")
+    """Its outcome bands, as JSON. They are here so that a roll needs no query for them."""
     has_webhooks = BooleanField(default=False)
     created_at = BigIntegerField()
 

@@ -10,8 +10,10 @@ from pbp.characters.layouts import layout_of, ready_sheets
 from pbp.common.converting import converted
 from pbp.common.refusal import Refusal
 from pbp.common.words import pick
+from pbp.games import outcome_bands
 from pbp.rules.sheets.fields import Kind
 from pbp.rules.sheets.layout import BUILT_IN, BuiltIn, Layout
+from pbp.web.api.outcome_bands import BandSet, shown_sets
 from pbp.web.api.routing import Body, operation
 from pbp.web.forms.versions import set_etag
 from pbp.web.games.layouts import guard, stored_fields
@@ -41,7 +43,9 @@ class GameSheet(Body):
 class NewGameSheet(Body):
     sections: list[SheetSection] | None = None
     shows: tuple[BuiltIn, ...] | None = None
-    ready: Annotated[str, Meta(description="A ready sheet’s name, in place of sections.")] = ""
+    ready: Annotated[
+        str, Meta(description="A ready sheet’s name, in place of sections. Its bands come too.")
+    ] = ""
     tidy: Annotated[
         bool, Meta(description="Take removed fields off sheets that have their starting value.")
     ] = False
@@ -52,13 +56,17 @@ class ReadySheet(Struct):
     title: str
     about: str
     sheet: GameSheet
+    bands: list[BandSet]
 
 
 @operation("GET", "/ready-sheets")
 def list_ready_sheets() -> list[ReadySheet]:
     """The sheets that a game can start from."""
     ready = ready_sheets().items()
-    return [ReadySheet(name, each.title, each.about, _shown(each.layout)) for name, each in ready]
+    return [
+        ReadySheet(name, each.title, each.about, _shown(each.layout), shown_sets(each.bands))
+        for name, each in ready
+    ]
 
 
 @operation("GET", _SHEET)
@@ -77,7 +85,10 @@ def change_game_sheet(game_id: int, body: NewGameSheet) -> None:
             raise Refusal("Send either “sections”, or the name of a “ready” sheet.")
         start = layout_of(game_id)
         if body.ready:
-            start = ready_sheets()[pick(body.ready, ready_sheets(), "ready sheet")].layout
+            ready = ready_sheets()[pick(body.ready, ready_sheets(), "ready sheet")]
+            start = ready.layout
+            if ready.bands:
+                outcome_bands.save(seat, ready.bands)
         written = {
             "sections": start.sections if body.ready else body.sections,
             "shows": start.shows if body.shows is None else body.shows,

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from pbp.characters import layout_changes
 from pbp.characters.layouts import layout_of, ready_sheets
 from pbp.common.refusal import Refusal
+from pbp.games import outcome_bands
 from pbp.games.seats import Seat
 from pbp.rules.sheets.layout import BUILT_IN
 from pbp.store.tables.games import game_lock
@@ -43,6 +44,7 @@ def edit(game_id: int) -> Response:
     if request.method != "POST":
         if ready := ready_sheets().get(request.args.get("ready", "")):
             form = layout_form.fields_of_layout(ready.layout, False) | {"base": form["base"]}
+            form |= {"ready": request.args["ready"], "with-bands": "on"}
         return page(_TEMPLATE, form=form, is_unsaved=bool(ready), **values)
     if field("action") not in ("", "save"):
         form = layout_form.with_rows_changed(request.form, field("action"))
@@ -51,6 +53,8 @@ def edit(game_id: int) -> Response:
     try:
         with guard(seat, form):
             layout_changes.save(seat, layout_form.layout_from(form), bool(field("tidy")))
+            if field("with-bands") and (ready := ready_sheets().get(field("ready"))):
+                outcome_bands.save(seat, ready.bands)
     except Refusal as refusal:
         mistake = layout_form.complaint_about(refusal)
         values |= {"form": form, "is_unsaved": True, "error": str(mistake), "mistake": mistake}
