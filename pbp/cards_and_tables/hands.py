@@ -30,7 +30,7 @@ class SeenDeck(Struct):
 
     def in_words_for(self, member: int) -> str:
         held = listing([f"{e.name} holds {e.count}" for e in self.holders if e.member != member])
-        return f"{self.title}: {counted(self.left, 'card')} left. {held and f'{held}.'}".strip()
+        return f"{counted(self.left, 'card')} left. {held and f'{held}.'}".strip()
 
 
 def seen(seat: Seat, deck: Deck) -> SeenDeck:

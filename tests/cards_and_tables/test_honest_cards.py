@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from math import factorial
@@ -12,15 +13,16 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from support.cards import deck, fault_in, log_of, refusal, scene
+from support.command import run
+from support.servers import variables
+from support.site import Site, Visitor
 from support.tour import taken_back
 
-from pbp.cards_and_tables.decks import end_every_spread
 from pbp.cli.fights import verify
 from pbp.rules.dice.picks import roll_key
 from pbp.rules.dice.sealed_lists import laid_out
 from pbp.rules.dice.seeds import Die, SeededDice
-from pbp.store.database import connected
-from pbp.store.locks import writing
+from pbp.store.database import close_database, open_database
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "cards.md").read_text("utf-8")
 
@@ -105,15 +107,39 @@ def test_no_seed_that_anyone_is_shown_gives_the_order_until_a_gm_shuffles(table,
     assert fault_in(log_of(ruel)) is None
 
 
+def test_each_line_that_the_manual_shows_is_played(table):
+    gm = table[0]
+    gm.api("/games/1/tables", {"name": "Weather", "text": "Rain"})
+    cards = "2x Queen of Hearts\nTen of Spades\nTwo of Clubs"
+    gm.api("/games/1/decks", {"name": "Held", "text": cards})
+    lines = re.findall("`(/(?!whisper|undo)[^`]+)`", MANUAL)
+    for line in ("/draw 4 held to hand", *lines):
+        gm.post(line)
+    assert len(lines) > 15
+
+
 def test_a_draw_under_an_aside_is_not_quietly_made_in_public(table):
     assert "everyone would see it" in refusal(table[0], "Rain.\n/aside Mira: Take one.\n/draw")
     assert "holds only words" in refusal(table[0], "[private=Mira]Take one.\n/draw[/private]")
 
 
-def test_a_restore_ends_the_spread(played):
-    gm, _, _ = played
-    with connected(), writing():
-        end_every_spread()
+def test_a_card_that_an_undo_puts_back_is_never_at_the_place_that_was_seen(played):
+    gm, mira, _ = played
+    for text in ("/draw", "/undo", "/deal to Mira"):
+        gm.post(text)
+    undone, dealt = (each["picks"][-1]["seal"] for each in mira.draws()[-2:])
+    assert undone != dealt
+
+
+def test_a_restore_keeps_the_hands_and_ends_the_spread(site, played, tmp_path):
+    hand, backup = deck(played[1])["hand"], tmp_path / "site.pbp"
+    restored = replace(site.settings, data_dir=tmp_path / "restored", database_url="")
+    assert run("backup", backup, **variables(site.settings)).returncode == 0
+    assert run("restore", backup, **variables(restored)).returncode == 0
+    close_database()
+    open_database(restored)
+    gm, mira, _ = (Visitor(Site(restored, site.smtp), token=each.token) for each in played)
+    assert deck(mira)["hand"] == hand
     gm.post("/draw")
     assert [each["kind"] for each in gm.draws()[-1]["picks"]] == ["spread", "draw"]
 

@@ -74,6 +74,7 @@ def test_what_would_publish_a_clock_by_mistake_or_is_not_ones_to_do_is_refused(t
         "/clock Doom = 0/6 hiden": "does not say what to do",
         "I smile. /clock The traitor +1": "everyone would read it",
         "/whisper GM\n/clock Doom = 0/6": "cannot be changed in a whisper",
+        "Rain.\n/clock traitor +1 for [[d6]]": "takes no dice",
         "/clock Doom = 7/6": "cannot have 7 filled",
         "/clock Doom = 0/0": "2 to 24 segments",
         "/clock Doom = 6": "give its size too",

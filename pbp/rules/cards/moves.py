@@ -173,9 +173,9 @@ def play_or_discard(posting: Posting, segment: Segment) -> None:
 def _plan_laying_down(posting: Posting, deck: Deck, held: list[Out], is_face_up: bool) -> None:
     by, names = acting_name(posting), tuple(each.card for each in held)
     if is_face_up:
-        events = [CardsMoved("play", f"{by} plays", names)]
+        posting.events.append(CardsMoved("play", f"{by} plays", names))
     else:
-        events = [
+        posting.events += [
             CardsMoved(
                 "", f"{by} discards {counted(len(held), 'card')} face down", backs=len(held)
             ),
@@ -184,7 +184,6 @@ def _plan_laying_down(posting: Posting, deck: Deck, held: list[Out], is_face_up:
 
     def lay_down(deck: Deck, dice: CountedDice) -> Change:
         handling.lay_down(posting, deck, held, is_face_up)
-        posting.events += events
         return CardsLaidDown(deck.key, tuple(held))
 
     _plan(posting, deck, lay_down)

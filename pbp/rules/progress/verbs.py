@@ -20,6 +20,8 @@ MOST_SEGMENTS = 24
 
 
 def _clock(posting: Posting, segment: Segment) -> None:
+    if segment.rolls:  # The roll would give a hidden clock away.
+        raise Refusal("/clock takes no dice. Roll them first, and then move the clock.")
     order = read_order(segment.line)
     if (order.is_hidden or order.does == "reveal") and not posting.poster.is_gm:
         raise Refusal("Only a GM keeps hidden clocks.")

@@ -1,7 +1,7 @@
 """/table, its form, and what it tells."""
 
 from pbp.common.refusal import Refusal
-from pbp.common.words import pick, whole_name
+from pbp.common.words import fold, pick, whole_name
 from pbp.rules.cards.verbs import HEADING
 from pbp.rules.dice.picks import CountedDice, Pick, Picked, roll_places
 from pbp.rules.events import Event
@@ -73,7 +73,7 @@ def _table_named(posting: Posting, typed: str) -> str:
             if posting.poster.is_gm
             else "The GM has not shared a table to roll on."
         )
-    return whole_name(typed, names) or pick(typed.removeprefix("on "), names, "table")
+    return whole_name(typed, names) or pick(fold(typed).removeprefix("on "), names, "table")
 
 
 THREAD_VERBS = {
