@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from pbp.common.converting import converted
 from pbp.common.refusal import Refusal
 from pbp.common.words import listing, name_key, pick, shortened
 from pbp.rules.cast import Cast, Prepared
@@ -15,7 +16,7 @@ from pbp.rules.map.changing import change_map
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup import extras, line_up
-from pbp.rules.setup.model import Fighter, Script, Setup, WheelRules
+from pbp.rules.setup.model import Fighter, Rules, Script, Setup, WheelRules
 from pbp.rules.setup.validation import validated_with_sheets
 from pbp.rules.sheets import death
 from pbp.rules.sheets.live import without_living_part
@@ -35,15 +36,25 @@ _MAY_COME_FIRST = {"undo", "back", "outcome", "correct", "aftermath"}
 
 def _start_by_system(system: System, posting: Posting, segment: Segment) -> None:
     _require_room(posting)
-    if not line_up.has_two_sides(segment.line):
+    line, rules = _line_and_rules(system, segment.line)
+    if not line_up.has_two_sides(line):
         raise Refusal(f"Say who fights whom, like: /{segment.verb} Mira, Kiko vs 3 Thug")
     fighters = [
         system.setting_up.as_an_extra(each) if extras.kind_of(each) else each
-        for each in line_up.sides_in(segment.line, posting.cast)
+        for each in line_up.sides_in(line, posting.cast)
     ]
     title = " vs ".join(dict.fromkeys(each.side for each in fighters))
-    setup = replace(_usual(posting.cast, title, fighters), rules=system.setting_up.rules())
+    setup = replace(_usual(posting.cast, title, fighters), rules=rules)
     _start(posting, setup, f"{system.title.capitalize()} begins: {_teams_in_words(fighters)}.")
+
+
+def _line_and_rules(system: System, line: str) -> tuple[str, Rules]:
+    """The line without the settings that end it, and the rules that those give."""
+    settings = {}
+    for key in system.setting_up.in_a_line:
+        if found := re.search(rf"[,;.]? ?\b{key} ?[:=] ?(.*?)(?=[,;]? \w+ ?:|$)", line, re.I):
+            settings[key], line = found[1], line[: found.start()] + line[found.end() :]
+    return line, converted(settings, system.setting_up.rules)
 
 
 def _start_a_wheel(posting: Posting, segment: Segment) -> None:
@@ -216,7 +227,11 @@ THREAD_VERBS = {
         system.starting_verb or system.name: _start_verb(
             title=system.title.capitalize(),
             meaning=f"start {system.title} in this scene",
-            inputs=(*_SIDES, _HURT) if "hurt" in system.setting_up.sheet_fields else _SIDES,
+            inputs=(
+                *_SIDES,
+                *[_HURT] * ("hurt" in system.setting_up.sheet_fields),
+                *system.setting_up.in_a_line.values(),
+            ),
             make=partial(_start_by_system, system),
         )
         for system in SYSTEMS.values()

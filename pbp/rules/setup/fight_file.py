@@ -12,6 +12,7 @@ from pbp.common.toml import read_toml
 from pbp.common.value import Value
 from pbp.common.words import name_key, nearest, quoted
 from pbp.rules.setup.deadlines import deadline_to_edit, deadline_to_store
+from pbp.rules.setup.fighter_keys import lift_from_fighters, return_to_fighters
 from pbp.rules.setup.model import Name, Setup
 from pbp.rules.setup.validation import validated, with_sheets_skills
 from pbp.rules.setup.written import WrittenSetup, setup_from_written, write_setup
@@ -47,6 +48,7 @@ def read_fight_file(content: bytes) -> FightFile:
         raise Refusal("A fight file is at most 1 MB.")
     written = _gathered(read_toml(content))
     _refuse_players(written)
+    lift_from_fighters(written)
     contents = converted(written, _Contents)
     setup = setup_from_written(contents)
     with mistakes_at("deadline"):
@@ -61,6 +63,7 @@ def read_fight_file(content: bytes) -> FightFile:
 def write_fight_file(setup: Setup) -> str:
     setup = replace(setup, deadline=setup.deadline and deadline_to_edit(setup.deadline))
     written = write_setup(validated(with_sheets_skills(_without_players(setup))))
+    return_to_fighters(written)
     written["sides"] = {name: side for name, side in written["sides"].items() if side}
     for fighter in written["fighter"]:
         if fighter["side"] == fighter["name"]:

@@ -1,12 +1,13 @@
 """The part of a system that prepares a fight: its section of a fight file, and of the form."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pbp.common.form_values import Form
 from pbp.common.refusal import KeyPath
 from pbp.rules.setup.model import Fighter, Rules, Setup
+from pbp.rules.verbs.inputs import Input
 
 R = TypeVar("R", bound=Rules)
 
@@ -21,6 +22,14 @@ class Preset(NamedTuple):
 class FormField(NamedTuple):
     name: str
     label: str
+
+
+class FighterKey(NamedTuple):
+    """A key of `[[fighter]]` that is the system's own. It is for one fight, so no sheet has it."""
+
+    table: str
+    """The setting that holds its values, by the fighters' names."""
+    kind: Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +54,9 @@ class SettingUp(Generic[R]):
 
     also_takes: tuple[str, ...] = ("xp",)
     """Keys of the whole fight that may be written in its section of a file."""
+    fighter_keys: Mapping[str, FighterKey] = field(default_factory=dict)
+    in_a_line: Mapping[str, Input] = field(default_factory=dict)
+    """Settings that may end the line which starts it in a scene, each written as `KEY: VALUE`."""
     tactics: tuple[str | int, ...] = ()
     """Suggested for an NPC on the form."""
     as_an_extra: Callable[[Fighter], Fighter] = lambda fighter: fighter
