@@ -44,7 +44,7 @@ def _play_file(path: Path) -> MemoryThread:
     thread = MemoryThread(file.setup, datetime.now().astimezone().date())
     try:
         thread.play(file.posts, lambda sides: secrets.randbelow(sides) + 1)
-    except WrongFaces as error:
+    except (WrongFaces, Refusal) as error:
         raise Refusal(f"{path}: {error}") from None
     return thread
 
@@ -79,6 +79,9 @@ def _story(thread: MemoryThread) -> Iterator[str]:
     from pbp.rules.fight.recap import recap
 
     yield f"{thread.fight.setup.title}\n"
+    if thread.opening:
+        yield from (textwrap.indent(str(event), "  » ") for event in thread.opening)
+        yield ""
     for number, entry in enumerate(thread.entries, 1):
         yield f"#{number} {entry.by}{' (taken back)' if entry.void else ''}"
         yield textwrap.indent(clean(entry.text).strip(), "  ")

@@ -20,6 +20,7 @@ from pbp.rules.posting import Posting
 from pbp.rules.setup.fight_file import WrittenPost
 from pbp.rules.setup.model import Setup
 from pbp.rules.state import GM, Fight, Step, scene_for
+from pbp.rules.system_interface import play_of
 
 
 class WrongFaces(Exception):
@@ -53,6 +54,7 @@ class MemoryThread:
         players = [Person(each.player, each.name) for each in fighters if each.player]
         self.cast = Cast((self.gm, *players), today)
         self.entries: list[Entry] = []
+        self.opening: list[Event] = []
         self._draws = 0
         self._hidden_draws: set[int] = set()
 
@@ -69,6 +71,15 @@ class MemoryThread:
     def person(self, by: str) -> Person:
         """Whoever posts for this name: the GM for an NPC."""
         return next((person for person in self.cast.people if person.name == by), self.gm)
+
+    def open(self, dice: Dice) -> None:
+        """Does what the fight's system does as it begins. That is no post, and has no undo."""
+        posting = Posting(self.scene, self.cast, self, self.gm, 0)
+        play_of(self.fight).open(posting)
+        if posting.rolls:
+            posting.step, posting.moves = Step(self.fight, 0), ["begin"]
+            self._settle(posting, dice)
+            self.opening = posting.events
 
     def post(
         self, by: str, text: str, dice: Dice, poster: Person | None = None, seen: int | None = None
@@ -90,6 +101,7 @@ class MemoryThread:
 
     def play(self, posts: Iterable[WrittenPost], chance: Dice) -> None:
         """Play a file's posts. `chance` rolls for those that give no dice."""
+        self.open(chance)
         for number, post in enumerate(posts, 1):
             self.post(
                 post.by, post.text, chance if post.dice is None else scripted(post.dice, number)

@@ -34,7 +34,7 @@ def forecast_for(seat: Seat, fight: Fight, assumed: Mapping[str, int]) -> Report
 def pace_of_thread(at: Visit, system: System | None) -> float | None:
     """Days for each of the system's units, or with no system for each Turn of the Wheel."""
     began = at.scene.fight.began if at.scene.fight else 0
-    if system:
+    if system and system.rolls_each_unit:
         its_posts = (Thread.id == at.thread.id) & (Post.number >= began)
         return days_each(at.seat.game.id, system.unit, its_posts)
     turns = (

@@ -55,6 +55,7 @@ def begin(posting: Posting, words: str, kind: Literal["note", "start"] = "note")
     posting.tell(words, kind)
     if hurt := [each.name for each in posting.fight.fighters if each.hurt]:
         posting.tell(f"{listing(hurt)} {'start' if hurt[1:] else 'starts'} hurt.", "fate")
+    play_of(posting.fight).open(posting)
 
 
 def _with_sheet(fighter: Fighter, sheet: Fighter | None) -> Fighter:

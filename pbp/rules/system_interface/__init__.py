@@ -22,11 +22,14 @@ class System:
     title: str
     """With its article, for use in a sentence."""
     unit: str
-    """What a fight's length is counted in. One event in each must have it in its `purpose`."""
+    """What a fight's length is counted in."""
     setting_up: SettingUp[Any]
     play: Play
     display: Display
     forecasting: Forecasting | None
+    rolls_each_unit: bool = True
+    """How a group's pace is measured. If true, an event in each unit has that word in its
+    `purpose`. If not, each unit is opened by `posting.tell(…, "wheel")`."""
     starting_verb: str = ""
     """What starts it in a scene with its default settings, if that is not its name."""
 

@@ -66,6 +66,8 @@ class Play:
     """
 
     # The rest are for what only some systems need.
+    open: Callable[[Posting], None] = lambda posting: None
+    """Called in the post that begins the fight. It may read sheets, plan rolls and refuse."""
     lets_wheel_turn: Callable[[Posting], bool] = lambda posting: True
     """Without rounds: whether the Wheel may turn now that every PC has acted."""
     awaited_each_turn: Callable[[Fight], list[Fighter]] = awaited_pcs
