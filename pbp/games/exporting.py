@@ -25,6 +25,7 @@ from pbp.rules.progress.clock import seen_by
 from pbp.static_files import static_files
 from pbp.store.tables.images import Image
 from pbp.store.tables.threads import Thread
+from pbp.threads.live_scene import live_scene
 from pbp.threads.roll_log import roll_log
 from pbp.threads.telling import tell
 from pbp.threads.visibility import Shown, shown_between
@@ -70,7 +71,7 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
             archive.writestr(name, static_files()[name])
         add_page("index.html", "index")
         for at in _visits(seat, contents.threads):
-            fight = at.scene.fight if at.thread.status != "story" else None
+            fight = live_scene(at).fight if at.thread.status != "story" else None
             standing = recap(fight, seen=at.map) if fight else []
             posts = _posts(at, counting)
             add_page(

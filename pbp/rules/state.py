@@ -87,6 +87,8 @@ class Fight(Value, frozen=True):
     ended: int = 0
     """The post that ended it."""
     earlier: tuple[Trace, ...] = ()
+    revealed: dict[str, tuple[str, ...]] = {}
+    """The fields of each NPC that everyone may see. Only a fight that is being shown has them."""
 
     @property
     def fighters(self) -> tuple[Fighter, ...]:

@@ -3,6 +3,7 @@
 from pbp.rules.parsing.segment import ASIDE, Segment
 from pbp.rules.posting import FOR_GMS, Posting
 from pbp.rules.setup.model import Fighter
+from pbp.rules.state import Fight
 
 _NOT_FOR_ALL = ("as", "voice", "whisper", ASIDE)
 
@@ -14,6 +15,12 @@ class _Unseen(set[int]):
 def is_secret(posting: Posting, fighter: Fighter, item: str) -> bool:
     """`item` is a key such as "field:HP" or "skill:Lore". Nothing of an extra is revealed."""
     return fighter.npc and item not in posting.cast.revealed().get(fighter.character or 0, ())
+
+
+def public_fields(fight: Fight, fighter: Fighter) -> dict[str, str]:
+    """In a fight that is being shown, whose fighters have their live sheets."""
+    revealed = fight.revealed.get(fighter.name, ())
+    return {name: v for name, v in fighter.fields.items() if not fighter.npc or name in revealed}
 
 
 def is_unmet(posting: Posting, fighter: Fighter) -> bool:

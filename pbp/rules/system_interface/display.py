@@ -52,6 +52,9 @@ class Gauge(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Display:
+    """The board, `recap`, `gauges` and `help_with` get fighters with their whole live sheets.
+    `sheets.secrecy.public_fields` says how much of one everyone may be told."""
+
     summary_type: type
     summary: Callable[[Fight, Callable[[str], str]], Mapping[str, object]]
     """For the API, with no secret. Players' own writing must go through the given function."""

@@ -9,6 +9,7 @@ from pbp.common.words import shortened
 from pbp.games.seats import Visit
 from pbp.rules.fight.recap import recap
 from pbp.rules.state import Fight
+from pbp.threads.live_scene import live_scene
 from pbp.threads.reading.bookmarks import bookmark_in
 from pbp.threads.telling import tell
 from pbp.threads.visibility import Shown, shown_between
@@ -44,7 +45,7 @@ def catch_up(at: Visit) -> CatchUp:
     posts = [
         post for post in shown_between(at, first, at.thread.version) if post.parts and not post.void
     ]
-    fight = at.scene.fight_since(since)
+    fight = live_scene(at).fight_since(since)
     return CatchUp(
         since,
         dict(Counter(post.author for post in posts).most_common()),
