@@ -34,6 +34,7 @@ KINDS = {
     "joined": Kind(),
     "admitted": Kind(),
     "skipped": Kind(),
+    "ahead": Kind(),
     "skip_made": Kind(),
     "answered": Kind(),
     "set_aside": Kind(),

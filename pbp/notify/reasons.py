@@ -13,6 +13,7 @@ from pbp.notify.kinds import ONLY_POSTS
 from pbp.notify.reach import obstacle_at_seat
 from pbp.rules.cast import SOMEONE
 from pbp.rules.fight.absence import set_aside
+from pbp.rules.fight.ahead import why_not_posted
 from pbp.rules.fight.skipping import skippable_of
 from pbp.rules.system_interface import play_of
 from pbp.store.prebuilt_queries import first
@@ -200,6 +201,15 @@ def _skipped(reader: Reader, notice: Notice) -> str | None:
     return "Play has gone on without your move." if reader.told < notice.post else None
 
 
+def _ahead(reader: Reader, notice: Notice) -> str | None:
+    """It names the fighter whose move was kept back, or nobody if the move was posted."""
+    if not notice.detail:
+        is_news = reader.told < notice.post
+        return f"The move that you left was posted as #{notice.post}." if is_news else None
+    kept = (each for each in reader.at.scene.ahead if each.fighter == notice.detail)
+    return next((why_not_posted(each) for each in kept if each.why_kept), None)
+
+
 def _skip_made(reader: Reader, notice: Notice) -> str | None:
     posts = shown_between(reader.at, notice.post, notice.post)
     if not posts or posts[0].void:
@@ -251,6 +261,7 @@ REASONS: dict[str, Callable[[Reader, Notice], str | None]] = {
     "joined": _joined,
     "admitted": _admitted,
     "skipped": _skipped,
+    "ahead": _ahead,
     "skip_made": _skip_made,
     "answered": _answered,
     "set_aside": _set_aside,

@@ -10,7 +10,7 @@ from pbp.rules.dice.notation import MOST_DICE
 from pbp.rules.dice.picks import CountedDice
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.seeds import Dice
-from pbp.rules.fight import aftermath, starts, vacancies
+from pbp.rules.fight import aftermath, ahead, starts, vacancies
 from pbp.rules.fight.absence import note_presence
 from pbp.rules.fight.ending import finish, last_side_standing
 from pbp.rules.fight.skipping import pause_for_deadlines
@@ -18,6 +18,7 @@ from pbp.rules.fight.standings import wait_for_again
 from pbp.rules.fight.turns import duties
 from pbp.rules.map.changing import tell_changes
 from pbp.rules.parsing.asides import is_only_asides
+from pbp.rules.parsing.declarations import read_post
 from pbp.rules.parsing.secret_leaks import refuse_leaks
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.parsing.unread_words import refuse_unread_words
@@ -26,7 +27,7 @@ from pbp.rules.progress.changes import announce_full_clocks, refuse_whispered_cl
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.secrecy import is_only_for_gms, whisper_if_all_is_hidden
 from pbp.rules.sheets.xp import refuse_taking_spent_xp
-from pbp.rules.state import Scene, Situation, Step
+from pbp.rules.state import LeftAhead, Scene, Situation, Step
 from pbp.rules.system_interface import play_of
 from pbp.rules.verbs import awaiting, calling, thread_verbs
 from pbp.rules.verbs.asides import hide_asides
@@ -49,11 +50,15 @@ _WHAT_CHANGED: dict[Situation, str] = {
     "step": "something else changed",
 }
 _ONCE_IN_A_POST = ("away", "voice", "winner")
-_FOR_ALL_TO_SEE = ("pause", "resume", "away", "back", "try")
+_FOR_ALL_TO_SEE = ("pause", "resume", "away", "back", "try", "ahead", "retract")
 
 
 def check(
-    posting: Posting, segments: list[Segment], seen: int | None = None, speaker: str | None = None
+    posting: Posting,
+    segments: list[Segment],
+    seen: int | None = None,
+    speaker: str | None = None,
+    with_advice: bool = True,
 ) -> None:
     """Apply every declaration in order, or refuse. `seen` is the last post that its writer saw."""
     before, posting.seen = posting.scene, seen
@@ -86,12 +91,14 @@ def check(
         refuse_whispered_clocks(posting)
         posting.is_in_the_story = awaiting.is_in_the_story(posting, segments)
         posting.was_fighting = bool(before.current_fight)
+        if posting.scene.ahead:
+            _check_moves_ahead(posting, segments)
         if posting.dice_needed > MOST_DICE:
             raise Refusal(
                 f"This post rolls {posting.dice_needed:,} dice, and the limit is {MOST_DICE:,}."
             )
     except Refusal as refusal:
-        if not any(_is_move(before, segment) for segment in segments):
+        if not (with_advice and any(_is_move(before, segment) for segment in segments)):
             raise
         refusal.args = (f"{refusal} {advice(before, posting.poster, posting.is_typed)}".strip(),)
         raise
@@ -119,6 +126,24 @@ def settle(posting: Posting, dice: Dice) -> None:
     vacancies.review(posting)
     calling.review(posting)
     announce_full_clocks(posting)
+    if posting.scene.ahead:
+        ahead.review(posting)
+
+
+def as_a_whole_turn(scene: Scene, left: LeftAhead) -> str:
+    """The text to post for a move that was left ahead."""
+    turns = ahead.turns_in(scene)
+    assert turns
+    has_ending = any(each.verb in turns.ended_by for each in read_post(left.text))
+    return left.text if has_ending else f"{left.text}\n\n/{turns.ended_by[0]}"
+
+
+def _check_moves_ahead(posting: Posting, segments: list[Segment]) -> None:
+    """A mistake in a new one is refused now, while its writer is here to mend it."""
+    ahead.note_names(posting, segments)
+    for left in (each for each in posting.scene.ahead if each.post == posting.number):
+        turn = read_post(as_a_whole_turn(posting.scene, left))
+        check(ahead.rehearsal(posting, left), turn, speaker=left.fighter, with_advice=False)
 
 
 def _declare_each(posting: Posting, segments: list[Segment]) -> None:

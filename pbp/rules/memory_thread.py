@@ -12,6 +12,7 @@ from pbp.rules.cards.handling import decks_in
 from pbp.rules.cast import Cast, Person
 from pbp.rules.dice.seeds import Dice
 from pbp.rules.events import Checked, Event, Rolled
+from pbp.rules.fight import ahead
 from pbp.rules.fight.lifecycle import begun
 from pbp.rules.map.fog import SeenMap, seen_by
 from pbp.rules.parsing.declarations import read_post
@@ -97,7 +98,21 @@ class MemoryThread:
             return entry
         self._settle(posting, dice)
         entry.events, entry.step = posting.events, posting.step
+        self._play_move_ahead(dice)
         return entry
+
+    def _play_move_ahead(self, dice: Dice) -> None:
+        """It is an entry of its own, and takes its dice from the post that brought its turn."""
+        while left := ahead.due(self.scene):
+            entry = None
+            if not left.why_kept:
+                text = engine.as_a_whole_turn(self.scene, left)
+                writer = next(each for each in self.cast.people if each.id == left.by)
+                self.scene = ahead.without(self.scene, left)
+                entry = self.post(left.fighter, text, dice, writer)
+            if not entry or entry.refusal:
+                refusal = Refusal(entry.refusal) if entry else None
+                self.scene = ahead.with_move(self.scene, ahead.handed_back(left, refusal))
 
     def play(self, posts: Iterable[WrittenPost], chance: Dice) -> None:
         """Play a file's posts. `chance` rolls for those that give no dice."""

@@ -155,6 +155,22 @@ class Call(Value, frozen=True):
         return self.pc == fighter.name
 
 
+class LeftAhead(Value, frozen=True):
+    """A whole post that a player has left for their PC's next turn."""
+
+    fighter: str
+    by: int
+    text: str
+    post: int
+    """The post in which it was left."""
+    sheet: tuple[str, ...] = ()
+    """The PC's counters and conditions at that time."""
+    why_kept: str = ""
+    """Ends "Your move was not posted, because …". Empty while it is still to be posted."""
+    is_handed_back: bool = False
+    """Its turn has come, and its writer has it as a draft."""
+
+
 Situation = Literal["contest", "turn", "fight", "undo", "step"]
 """What a move may answer. Each system says when "contest" changes. "step" is what /undo takes."""
 
@@ -196,6 +212,7 @@ class Scene(Value, frozen=True):
     """All of it. Show only what `map/fog.py` gives."""
     clocks: tuple[ProgressClock, ...] = ()
     """Hidden ones too. `seen_by` gives those that a person may know of."""
+    ahead: tuple[LeftAhead, ...] = ()
 
     @property
     def open_calls(self) -> list[Call]:

@@ -11,6 +11,7 @@ from pbp.characters import characters, living, records
 from pbp.characters.layouts import layout_of
 from pbp.characters.sheets import knows_of, revealed_in
 from pbp.common import clock
+from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
 from pbp.common.words import listing
 from pbp.deadlines.waits import hours_of, is_away, update_clock_after_change, update_waits
@@ -23,12 +24,13 @@ from pbp.notify.new_posts import tell_of_post
 from pbp.rules import engine
 from pbp.rules.cast import CLOCK, Cast
 from pbp.rules.dice.seeds import SeededDice
+from pbp.rules.fight import ahead
 from pbp.rules.fight.ending import result_in_words
 from pbp.rules.fight.succession import Succession
 from pbp.rules.fight.turns import waiting_on
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
-from pbp.rules.state import Scene
+from pbp.rules.state import LeftAhead, Scene
 from pbp.rules.stored import read_scene
 from pbp.rules.verbs.thread_verbs import written_as
 from pbp.search.indexing import index
@@ -36,11 +38,11 @@ from pbp.store.tables.bookmarks import bookmark_for, note_posted
 from pbp.store.tables.games import Member, person_of
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.threads import Post, Thread, thread_lock
-from pbp.threads import prepared
+from pbp.threads import left_ahead, prepared
 from pbp.threads.history import History
 from pbp.threads.roll_log import log_draw, new_seed
 from pbp.threads.saved_rolls import with_saved_rolls
-from pbp.writing.parts import ParsedPost, parts_of, render_segments
+from pbp.writing.parts import ParsedPost, parse_post, parts_of, render_segments
 
 
 @contextmanager
@@ -78,6 +80,7 @@ def check_post(
     seen: int | None,
     speaker: str | None,
     whisper_to: list[int] | None = None,
+    with_advice: bool = True,
 ) -> Posting:
     if not at.may_post:
         raise Forbidden("This thread is locked or archived, so only GMs can post in it.")
@@ -85,7 +88,7 @@ def check_post(
         at.scene, cast_for(at, parsed), History(at.thread), at.seat.person, at.thread.version + 1
     )
     posting.whispered_to, posting.is_typed = whisper_to, parsed.is_typed
-    engine.check(posting, parsed.segments, seen, speaker)
+    engine.check(posting, parsed.segments, seen, speaker, with_advice)
     image_access.refuse_unseen(at.seat, "\n".join(parsed.html))
     return posting
 
@@ -152,6 +155,33 @@ def cast_for(at: Visit, parsed: ParsedPost) -> Cast:
 
 
 def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
+    """Makes a checked post, and then any that were left for the turns which it brings."""
+    _update_bookmarks(at, posting)
+    post = _settle_and_store(at, parsed, posting)
+    if posting.scene.ahead:
+        while left := ahead.due((now := Visit(at.seat, at.thread)).scene):
+            _play_move_ahead(left_ahead.as_its_writer(now, left), left)
+        left_ahead.tell_of_those_kept(now, before=at.scene)
+    return post
+
+
+def _play_move_ahead(at: Visit, left: LeftAhead) -> None:
+    """It is in someone else's transaction, so no refusal may escape."""
+    if left.why_kept:
+        left_ahead.hand_back(at, left)
+        return
+    try:
+        parsed = parse_post(engine.as_a_whole_turn(at.scene, left))
+        posting = check_post(at, parsed, None, left.fighter, with_advice=False)
+    except Refusal as refusal:
+        left_ahead.hand_back(at, left, refusal)
+        return
+    posting.scene = ahead.without(posting.scene, left)
+    _settle_and_store(at, parsed, posting)
+    left_ahead.note_posted(at, left)
+
+
+def _settle_and_store(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     """Rolls a checked post's dice, stores it, and updates everything that depends on it."""
     thread, before, now = at.thread, at.scene, clock.now()
     dice = SeededDice(bytes.fromhex(thread.seed))
@@ -163,7 +193,6 @@ def _apply(at: Visit, parsed: ParsedPost, posting: Posting) -> Post:
     History(thread).update(posting)
     map_history.record(thread, before, posting)
     _update_thread(thread, before, posting, post)
-    _update_bookmarks(at, posting)
     _update_absence(at.seat.member, posting, now)
     if posting.scene != before:
         with living.counting_fight_xp(thread, before, posting):

@@ -8,6 +8,7 @@ import msgspec
 from pbp.common.words import listing
 from pbp.games.seats import Seat, Visit
 from pbp.rules.cards.events import HAND
+from pbp.rules.fight import ahead
 from pbp.rules.fight.succession import sides_at
 from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.posting import FOR_GMS, Secret
@@ -202,7 +203,7 @@ def secret_notes(visit: Visit) -> list[SecretNote]:
     fight = visit.scene.fight
     if not (fight and fight.contest and (system := system_of(fight.setup))):
         return []
-    notes = system.display.secrets(fight, visit.seat.person)
+    notes = [*system.display.secrets(fight, visit.seat.person), *ahead.notes_for(visit.scene)]
     return [note for note in notes if sees_secret(visit, note.secret, _is_writer(visit.seat, note))]
 
 

@@ -19,7 +19,7 @@ from pbp.rules.parsing.masking import (
     without_code_or_quotes,
 )
 from pbp.rules.parsing.other_products import is_a_hidden_roll
-from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, InlineRoll, Segment
+from pbp.rules.parsing.segment import AHEAD, ASIDE, CODE, PROSE, InlineRoll, Segment
 from pbp.rules.parsing.spellings import standardised
 from pbp.rules.verbs.catalogue import PRIVATE_VERBS, SECRET_VERBS, VERBS
 
@@ -70,7 +70,18 @@ def read_post(typed: str) -> list[Segment]:
     segments = [_segment(*each) for each in written]
     for place, tail in tails.items():
         segments[place] = replace(segments[place], tail=tail)
-    return segments
+    verbs = {each.verb for each in segments}
+    return _as_one_secret(segments) if AHEAD in verbs and "safety" not in verbs else segments
+
+
+def _as_one_secret(segments: list[Segment]) -> list[Segment]:
+    """A post that is left ahead is one segment, in which nothing acts. It may say whose it is."""
+    whose = [each for each in segments if each.verb == "as"][:1]
+    rest = [each for each in segments if each not in whose and each.verb != "retract"]
+    source = "\n\n".join(each.source.strip("\n") for each in rest)
+    words = ((each.text if each.verb == AHEAD else each.source).strip("\n") for each in rest)
+    text = "\n\n".join(filter(None, words))
+    return [*whose, Segment(AHEAD, source, text, "\0" * len(text), is_writing=True)]
 
 
 def _refuse_stray_backtick(text: str) -> None:

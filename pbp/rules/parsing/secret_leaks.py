@@ -14,7 +14,7 @@ from pbp.rules.dice.notation import HAS_A_DIE
 from pbp.rules.parsing import other_products
 from pbp.rules.parsing.commands import Command, commands_in, plain
 from pbp.rules.parsing.masking import without_code
-from pbp.rules.parsing.segment import ASIDE, CODE, Segment
+from pbp.rules.parsing.segment import AHEAD, ASIDE, CODE, Segment
 from pbp.rules.state import Fight
 from pbp.rules.verbs.catalogue import PRIVATE_VERBS, VERBS, why_not_in_play
 
@@ -24,7 +24,7 @@ _WHISPERING = ("whisper", "w", "gm", ASIDE)
 def refuse_leaks(segments: list[Segment], fight: Fight | None, cast: Cast) -> None:
     context = _Context(fight, cast)
     for segment in segments:
-        if segment.verb != CODE:
+        if segment.verb not in (CODE, AHEAD):  # A move left ahead is checked as a post of its own.
             _refuse_in(segment, context)
         elif scene := segment.scene_in_tildes:
             try:

@@ -8,7 +8,7 @@ from pbp.common.words import fold, one_line, quoted
 from pbp.rules.dice.notation import Expression
 from pbp.rules.setup.model import MOST_TEXT
 
-PROSE, CODE, ASIDE = "prose", "code", "aside"
+PROSE, CODE, ASIDE, AHEAD = "prose", "code", "aside", "ahead"
 
 _COURTESY = re.compile(
     r"\b(?:please|pls|thanks|thank you|sorry|oops|my mistake|my bad|now)\b|[\W_]"

@@ -33,6 +33,15 @@ class Undoing(NamedTuple):
     remark: str = ""
 
 
+class TakingTurns(NamedTuple):
+    """What lets a player leave a move ahead of their turn. `fight/ahead.py` does the rest."""
+
+    ended_by: tuple[str, ...]
+    """The verbs that end a turn. The first is added to a move that has none."""
+    as_if_up: Callable[[Fight, str], Fight]
+    """The fight as it will be on this fighter's turn, near enough to check their move."""
+
+
 def awaited_pcs(fight: Fight) -> list[Fighter]:
     return [each for each in fight.still_in() if not each.npc and each.name not in fight.excused]
 
@@ -68,6 +77,7 @@ class Play:
     # The rest are for what only some systems need.
     open: Callable[[Posting], None] = lambda posting: None
     """Called in the post that begins the fight. It may read sheets, plan rolls and refuse."""
+    taking_turns: TakingTurns | None = None
     lets_wheel_turn: Callable[[Posting], bool] = lambda posting: True
     """Without rounds: whether the Wheel may turn now that every PC has acted."""
     awaited_each_turn: Callable[[Fight], list[Fighter]] = awaited_pcs

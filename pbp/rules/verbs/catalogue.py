@@ -2,7 +2,16 @@
 
 from pbp.rules import undoing
 from pbp.rules.cards import verbs as card_verbs
-from pbp.rules.fight import absence, aftermath, corrections, lifecycle, roster, skipping, starts
+from pbp.rules.fight import (
+    absence,
+    aftermath,
+    ahead,
+    corrections,
+    lifecycle,
+    roster,
+    skipping,
+    starts,
+)
 from pbp.rules.map import verbs as map_verbs
 from pbp.rules.map.moving import is_under_a_wheel
 from pbp.rules.progress import verbs as progress_verbs
@@ -21,6 +30,7 @@ THREAD_VERBS: dict[str, ThreadVerb] = {
     **map_verbs.THREAD_VERBS,
     **undoing.THREAD_VERBS,
     **starts.THREAD_VERBS,
+    **ahead.THREAD_VERBS,
     **aftermath.THREAD_VERBS,
     **calling.THREAD_VERBS,
     **awaiting.THREAD_VERBS,

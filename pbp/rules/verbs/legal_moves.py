@@ -3,7 +3,7 @@
 from pbp.common.value import Value
 from pbp.common.words import listing
 from pbp.rules.cast import CLOCK, Person
-from pbp.rules.fight import absence
+from pbp.rules.fight import absence, ahead
 from pbp.rules.fight.turns import duties, duties_of, waiting_in_words
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Scene
@@ -86,6 +86,7 @@ def options(scene: Scene, person: Person) -> list[Option]:
         possible["resume"] = VERBS["resume"]
     if absence.set_aside(fight, person.id):
         possible["back"] = VERBS["back"]
+    possible |= {verb: VERBS[verb] for verb in ahead.verbs_for(scene, person)}
     found = [
         Option(
             name,
