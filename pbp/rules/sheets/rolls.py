@@ -1,6 +1,6 @@
 """Rolls that name fields, skills and saved rolls."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -108,14 +108,17 @@ def rolls_from(
     typed: str,
     takes_a_number: bool = False,
     is_inline: bool = False,
+    as_nought: Collection[str] = (),
 ) -> list[SheetRoll]:
     """The rolls on a line, by this fighter's live sheet. The caller decides who may use that.
 
     With `takes_a_number` it is an amount, which may have no dice and never has bands.
+    `as_nought` is names that count 0 if the sheet does not have them.
     """
     sheet, rolls = live_sheet(posting, fighter), []
     pool = pool_of(posting.cast.bands())
-    for written in written_out(typed, _parts_of(sheet), sheet.name, takes_a_number, pool):
+    parts = dict.fromkeys(as_nought, Part(0, "")) | _parts_of(sheet)
+    for written in written_out(typed, parts, sheet.name, takes_a_number, pool):
         # Inside a sentence, the game's bands name only what is rolled by its name.
         by_the_game = bool(written.title) or not is_inline
         rolls += [
