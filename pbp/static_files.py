@@ -11,12 +11,17 @@ _HIDE_OTHERS_FIELDS = "".join(
     "{ display: none; }\n"
     for name in (*SYSTEMS, "wheel")
 )
+_HIDE_NO_FORECAST = "".join(
+    f".setup:has([name=system][value={name}]:checked) #forecast {{ display: none; }}\n"
+    for name, system in SYSTEMS.items()
+    if not system.forecasting
+)
 
 
 @cache
 def static_files() -> dict[str, bytes]:
     files = {file.name: file.read_bytes() for file in STATIC.iterdir()}
-    files["setup.css"] += _HIDE_OTHERS_FIELDS.encode()
+    files["setup.css"] += (_HIDE_OTHERS_FIELDS + _HIDE_NO_FORECAST).encode()
     for name in SYSTEMS:
         for file in (SYSTEM_FOLDERS / name / "static").glob("*"):
             files[file.name] += b"\n" + file.read_bytes()
