@@ -4,7 +4,7 @@ from importlib import import_module
 
 from pbp.rules.system_interface import System, register
 
-_FOLDERS = ("duel", "pool")
+_FOLDERS = ("duel", "pool", "initiative")
 
 SYSTEMS: dict[str, System] = {
     name: register(import_module(f"{__name__}.{name}").SYSTEM) for name in _FOLDERS

@@ -1,0 +1,151 @@
+"""Rolling initiative: for everyone at once as the fight opens, and for each who joins it."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+
+from pbp.common.words import listing, name_key
+from pbp.rules.dice.rolling import Roller
+from pbp.rules.dice.seeds import Dice
+from pbp.rules.posting import Posting
+from pbp.rules.setup.extras import kind_of
+from pbp.rules.setup.model import Fighter
+from pbp.rules.system_interface.play import StandingChange
+from pbp.rules.systems.initiative.events import InitiativeRolled, Place, SecretInitiative
+from pbp.rules.systems.initiative.formula import Formula, formula_for
+from pbp.rules.systems.initiative.health import start_hurt
+from pbp.rules.systems.initiative.state import less, rules_of, set_state, state_of, unsettled
+
+
+@dataclass
+class _Group:
+    """Fighters who share one roll, or one fighter."""
+
+    names: list[str]
+    formula: Formula | None
+    """None if their score is fixed."""
+    score: int = 0
+
+    @property
+    def is_secret(self) -> bool:
+        return bool(self.formula and self.formula.is_secret)
+
+
+@dataclass
+class _ToRoll:
+    groups: dict[object, _Group] = field(default_factory=dict)
+
+
+def open_fight(posting: Posting) -> None:
+    for fighter in posting.fight.fighters:
+        start_hurt(posting, fighter)
+    roll_for_all(posting, rules_of(posting.fight).fixed)
+
+
+def roll_for_all(posting: Posting, fixed: dict[str, int]) -> None:
+    set_state(posting, order=(), scores={}, unshown=(), block=())
+    unsettled(posting).is_reordered = True
+    posting.notes(_ToRoll).groups.clear()
+    for fighter in posting.fight.fighters:
+        _plan(posting, fighter, fixed.get(fighter.name))
+
+
+def roll_in(posting: Posting, name: str, change: StandingChange) -> None:
+    """Anyone who only comes back still has their place."""
+    if change == "joins":
+        start_hurt(posting, posting.fight.fighter(name))
+        _plan(posting, posting.fight.fighter(name), None)
+
+
+def _plan(posting: Posting, fighter: Fighter, fixed: int | None) -> None:
+    groups, rules = posting.notes(_ToRoll).groups, rules_of(posting.fight)
+    if not groups:
+        posting.rolls.append(partial(_roll, posting))
+    formula = formula_for(posting, fighter, rules.roll) if fixed is None else None
+    key = _sharing(posting, fighter, formula)
+    if key not in groups:
+        groups[key] = _Group([], formula, fixed or 0)
+        posting.dice_needed += formula.expression.dice if formula else 0
+    groups[key].names.append(fighter.name)
+
+
+def _sharing(posting: Posting, fighter: Fighter, formula: Formula | None) -> object:
+    """Those with equal answers share a roll. That keeps NPCs together, and so saves waits."""
+    rules = rules_of(posting.fight)
+    if not (formula and fighter.npc and rules.blocks) or rules.share == "nobody":
+        return fighter.name
+    if rules.share == "side" or not formula.uses_the_sheet:
+        return (fighter.side,)
+    kind = name_key(kind_of(fighter))
+    return (fighter.side, kind, formula.expression) if kind else fighter.name
+
+
+def _roll(posting: Posting, roller: Roller) -> None:
+    planned = posting.notes(_ToRoll).groups
+    if not (groups := list(planned.values())):
+        return
+    planned.clear()
+    places = {}
+    for group in groups:
+        group.score, working, _ = (
+            roller.result(group.formula.expression) if group.formula else (group.score, (), None)
+        )
+        lacks = group.formula.lacks if group.formula else ()
+        places[group.names[0]] = Place(tuple(group.names), group.score, working, lacks)
+    is_opening = not state_of(posting.fight).order
+    ranked, ties = _ranked(groups, roller.dice)
+    ties += _take_places(posting, ranked, roller.dice)
+    whole = [(places[group.names[0]], group.is_secret) for group in ranked]
+    public = tuple(Place(each.names) if is_secret else each for each, is_secret in whole)
+    posting.events.append(InitiativeRolled(public, _said(ties, False), is_opening))
+    if (secret := tuple(each for each, is_secret in whole if is_secret)) or _said(ties, True):
+        posting.events.append(SecretInitiative(secret, _said(ties, True)))
+
+
+_Tie = tuple[str, bool]
+"""A tie in words, and whether telling it would give a secret score away."""
+
+
+def _said(ties: list[_Tie], secret: bool) -> tuple[str, ...]:
+    return tuple(words for words, is_secret in ties if is_secret == secret)
+
+
+def _ranked(groups: list[_Group], dice: Dice) -> tuple[list[_Group], list[_Tie]]:
+    """No modifier breaks a tie, since the order would then hint at an NPC's."""
+    ranked: list[_Group] = []
+    ties = []
+    for _, level in groupby(sorted(groups, key=lambda each: -each.score), lambda each: each.score):
+        tied = list(level)
+        names = listing([each.names[0] for each in tied])
+        is_rolled = any(each.formula for each in tied)
+        if tied[1:]:
+            how = "a die decided" if is_rolled else "they go as the GM listed them"
+            ties.append((f"{names} tied, and {how}.", any(each.is_secret for each in tied)))
+        while tied:
+            ranked.append(tied.pop(dice(len(tied)) - 1 if is_rolled and tied[1:] else 0))
+    return ranked, ties
+
+
+def _take_places(posting: Posting, ranked: list[_Group], dice: Dice) -> list[_Tie]:
+    """Someone whose place has already gone by in this round acts in the next."""
+    before, ties = state_of(posting.fight), []
+    order, scores = list(before.order), dict(before.scores)
+    for group in ranked:
+        at = next((n for n, name in enumerate(order) if scores[name] < group.score), len(order))
+        rival = next((name for name in before.order if scores[name] == group.score), None)
+        if rival:
+            at = order.index(rival) if dice(2) == 1 else at
+            is_secret = group.is_secret or rival in before.unshown
+            ties.append((f"{rival} and {group.names[0]} tied, and a die decided.", is_secret))
+        order[at:at] = group.names
+        scores |= dict.fromkeys(group.names, group.score)
+    new = [name for group in ranked for name in group.names]
+    now = min(map(order.index, before.block), default=0)
+    set_state(
+        posting,
+        order=tuple(order),
+        scores=scores,
+        unshown=(*before.unshown, *(n for each in ranked if each.is_secret for n in each.names)),
+        reached=(*before.reached, *less(new, order[now:])),
+    )
+    return ties
