@@ -166,6 +166,13 @@ CHANCES = {
     "duel": Chance("GM", "A duel begins", after=OVER, words="Mira vs Ruel"),
     "aftermath": Chance("GM", "The dust settles", after=OVER),
     "brawl": Chance("GM", "A pool fight begins", after=OVER, words="Mira vs 3 Thug"),
+    "initiative": Chance("GM", "in turn order begins", after=OVER, words="Mira vs 3 Goblin"),
+    "done": Chance("Mira", "Mira is done.", "[initiative]"),
+    "delay": Chance("Mira", "goes after Sable", "[initiative]"),
+    "ahead": Chance("Mira", "Mira has left a move", "[initiative]", ("Mira: /done",), "TEXT"),
+    "retract": Chance("Mira", "withdrawn", "[initiative]", ("Mira: /done", "Mira: /ahead I duck.")),
+    "effect": Chance("GM", "for 4 rounds", "[initiative]"),
+    "fallen": Chance("GM", "Sable is out", "[initiative]", ("GM: /set Sable: HP = 0/9",)),
     "skip": Chance("GM", "No gamble came from Sable", after=(FACT,)),
     "excuse": Chance("GM", "Nobody waits for Mira"),
     "out": Chance("GM", "Sable is out"),
@@ -197,6 +204,7 @@ SAMPLES = {
     "WHAT VALUE": "meter 1",
     "LOW HIGH": "-2 5",
     "KIND": "referee",
+    "FIELD": "Stress",
     "STATUS": "harmed",
     "PERSON": "Old Tomás",
     "SIDE": "Crew",
@@ -301,8 +309,10 @@ def test_a_correction_changes_the_fight(kind, usage):
     posts = {"Duel": ["Sable: /fact I hold the stair."], "Over": ["GM: /end"]}
     game = prepared(rules, posts.get(kind, []))
     before = game.fight
-    value = filled(usage, NAME="Mira", N="1" if kind == "Duel" else "5")
-    assert game.says("GM", f"/correct {value}").startswith("Corrected: ")
+    value = filled(
+        usage, NAME="Sable" if kind == "Initiative" else "Mira", N="1" if kind == "Duel" else "5"
+    )
+    assert game.says("GM", f"/correct {value}", *[1] * 20).startswith("Corrected: ")
     assert game.fight != before
 
 
@@ -500,9 +510,10 @@ def test_the_table_lists_every_key():
         tables = {"rules", "wheel", "grid", "next", "sides", "fighter", "player"}
         fields = set(read_with(section).__struct_fields__)
         listed = {key for each, key, _, _ in SETTINGS if each == section}
-        assert listed <= fields
         in_no_file = {"character", "xp", "secret_conditions"}
         assert fields - listed <= tables | in_no_file
+        of_systems = {key for each in SYSTEMS.values() for key in each.setting_up.fighter_keys}
+        assert listed <= fields | (of_systems if section == "fighter" else set())
 
 
 @pytest.mark.parametrize(

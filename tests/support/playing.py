@@ -19,8 +19,9 @@ CREW = """fighter = [
 
 
 class Game(MemoryThread):
-    def __init__(self, rules, fighters=PAIR):
+    def __init__(self, rules, fighters=PAIR, opening=range(20, 0, -1)):
         super().__init__(read_fight_file((fighters + rules).encode()).setup, TODAY)
+        self.open(scripted(opening, 0))
 
     def says(self, by, text, *faces, **how):
         entry = self.post(by, text, scripted(faces, len(self.entries) + 1), **how)

@@ -64,7 +64,7 @@ def test_windows_and_letter_case_change_nothing(encoding):
         ("[wheel.grid]\nsize = [53, 2]", "should be from 1 to 52"),
         ('[duel]\n[[post]]\nby = "Mria"\ntext = "x"', r"post\[1\].by: .* “Mira”"),
         ("[duel]\n[pool]", "not both"),
-        ("", "needs a duel, a pool fight or a Wheel"),
+        ("", "needs a duel, a pool fight, .* or a Wheel"),
         ("[duel", "not valid TOML"),
         pytest.param("[duel]\nrotate = 0x" + "f" * 9000, "a number that large", id="huge"),
         pytest.param("a." * 400_000 + "a = 1", "parts between dots", id="deep key"),

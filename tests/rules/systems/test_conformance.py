@@ -157,11 +157,17 @@ def test_an_excused_fighter_is_not_awaited_and_may_still_act(site, system):
     assert gm.api("/threads/1/posts", {"text": f"/excuse {name}"}).status_code == 201
 
 
-def test_its_draws_name_its_unit_so_that_a_pace_can_be_measured(site, system):
+def test_its_pace_can_be_measured(site, system, later):
     gm, *players = site.fight(fight_file(system))
     for _ in players:
         make_owed_move([*players, gm])
-    assert any(system.unit in draw["purpose"] for draw in gm.draws())
+    if system.rolls_each_unit:
+        assert any(system.unit in draw["purpose"] for draw in gm.draws())
+        return
+    for _ in players:
+        later(8)
+        make_owed_move([*players, gm])
+    assert f"a {system.unit}" in gm.get("/desk").soup.text
 
 
 def test_a_fighter_leaves_and_returns_unchanged(site, system):

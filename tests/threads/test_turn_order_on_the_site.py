@@ -1,0 +1,169 @@
+"""Turn order through the pages, the API and mail: its secrets, live sheets and moves left ahead."""
+
+import json
+
+import pytest
+from support.replying import REPLY_ADDRESS, reply_to
+from support.site import readable
+from support.smtp import text_of
+
+from pbp.mail.incoming.receiving import receive
+from pbp.store.database import connected
+
+FIGHT = """
+deadline = "24h"
+on_deadline = "skip"
+fighter = [
+    {name = "Mira", side = "Crew", initiative = 20, fields = {HP = "12/12"}},
+    {name = "Ogre", npc = true, initiative = 15, fields = {HP = "4321/4321", Spells = "765/765"}},
+    {name = "Kiko", side = "Crew", initiative = 10, fields = {HP = "9/9", Sling = "d20+2"}},
+]
+[initiative]
+"""
+MOVE = "I loose the zanzibar stone.\n/ahead\n/roll Sling"
+
+
+@pytest.fixture
+def reply_address():
+    return REPLY_ADDRESS
+
+
+@pytest.fixture
+def table(site):
+    return site.fight(FIGHT)
+
+
+def everything_for(person):
+    pages = ("", "/story", "/recap", "/rolls")
+    seen = [person.get(f"/threads/1{page}").soup.find("main").get_text(" ") for page in pages]
+    seen += [json.dumps(person.posts())]
+    seen += [json.dumps(person.fight()), *map(text_of, person.mail())]
+    return " ".join([*seen, readable(person.client.get("/games/1/export.zip"))])
+
+
+def row(person, name):
+    rows = person.get("/threads/1").soup.select(".turn-order li")
+    return next(" ".join(each.text.split()) for each in rows if name in each.text)
+
+
+def character(gm, name):
+    return next(each for each in gm.api("/games/1/characters").json if each["name"] == name)
+
+
+def test_an_npcs_counters_are_words_until_revealed_and_all_stay_live(table):
+    gm, mira, _ = table
+    assert row(mira, "Ogre") == "15 Ogre unhurt"
+    gm.post("/add Ogre: HP -3000")
+    other = gm.api("/games/1/threads", {"title": "Camp", "text": "/add Mira: HP -5"})
+    assert other.status_code == 201
+    assert row(mira, "Mira") == "20 Mira up now HP 7/12"
+    assert row(mira, "Ogre") == "15 Ogre bloodied"
+    assert row(gm, "Ogre") == "15 Ogre bloodied, HP 1321/4321, Spells 765/765"
+    seen = everything_for(mira)
+    assert "Ogre: bloodied." in mira.get("/threads/1/recap").source
+    assert "/4321" not in seen
+    assert "765/765" not in seen
+    ogre = character(gm, "Ogre")["id"]
+    gm.api(f"/games/1/characters/{ogre}/revealed", {"items": ["field:HP"]}, "PUT")
+    assert row(mira, "Ogre") == "15 Ogre HP 1321/4321"
+
+
+def test_a_secret_modifier_is_in_no_total_and_no_log(table):
+    gm, mira, _ = table
+    gm.post("/set Ogre: Dex = 7000")
+    posted = gm.post("/correct roll d20+Dex")
+    assert "7000 [Dex]" in " ".join(posted["events"])
+    assert mira.draws()[-1]["seed"] is None
+    assert row(mira, "Ogre") == "Ogre up now unhurt"
+    assert not any(
+        str(total) in " ".join(mira.posts()[-1]["events"]) for total in range(7000, 7021)
+    )
+    gm.post(f"/reveal {posted['draw']}")
+    assert mira.draws()[-1]["seed"]
+
+
+def test_one_tap_takes_out_whoever_is_at_nought(table):
+    gm, mira, _ = table
+    gm.post("/set Ogre: HP = 0")
+    assert not mira.get("/threads/1").soup.select("#board button")
+    button = gm.get("/threads/1").soup.select_one("#board button")
+    assert (button.text, gm.fight()["status"]) == ("Take out Ogre", "running")
+    gm.write("", **{button["name"]: button["value"]})
+    assert gm.fight()["result"] == {"kind": "win", "winner": "Crew"}
+
+
+def test_a_move_by_mail_is_secret_and_unrolled_until_it_is_posted_as_its_writers(site, table):
+    gm, mira, kiko = table
+    gm.post("/ask Kiko")
+    with connected():
+        receive(bytes(reply_to(kiko.mail()[-1], MOVE)), site.settings)
+    assert "zanzibar" in kiko.get("/threads/1").soup.select_one("#now .secret").text
+    assert "zanzibar" not in everything_for(mira) + everything_for(gm)
+    assert not gm.get("/search?q=zanzibar").soup.select("main li a")
+    assert gm.draws() == []
+    mira.post("/done")
+    assert gm.post("/done")["fight"]["initiative"] == {
+        "round": 2,
+        "order": ["Mira", "Ogre", "Kiko"],
+        "up": ["Mira"],
+    }
+    posted = mira.posts()[-1]
+    assert (posted["author"], posted["draw"]) == ("Kiko", 1)
+    assert "zanzibar" in posted["text"]
+    assert gm.get("/search?q=zanzibar").soup.select("main li a")
+    told = text_of(kiko.mail()[-1])
+    assert f"was posted as #{posted['id']}" in told
+    assert "It is your move" not in told
+
+
+def test_a_hit_from_anywhere_hands_it_back_as_a_draft(table):
+    gm, mira, kiko = table
+    kiko.post(MOVE)
+    gm.api("/games/1/threads", {"title": "Camp", "text": "/add Kiko: HP -1"})
+    mira.post("/done")
+    assert "a counter or a condition of Kiko’s changed" in text_of(kiko.mail()[-1])
+    assert gm.post("/done")["fight"]["initiative"]["up"] == ["Kiko"]
+    page = kiko.get("/threads/1")
+    assert "/roll Sling" in page.soup.find(id="text").text
+    assert page.submit("text", {"move:": "done"}).problem is None
+    assert gm.fight()["initiative"]["round"] == 2
+    assert not kiko.get("/threads/1").soup.select("#now .secret")
+
+
+def test_one_that_can_no_longer_be_played_refuses_nobody_elses_post(table):
+    gm, mira, kiko = table
+    kiko.post(MOVE)
+    kiko.post("/set Sling =")
+    mira.post("/done")
+    assert gm.post("/done")["fight"]["initiative"]["up"] == ["Kiko"]
+    assert "could no longer be played" in text_of(kiko.mail()[-1])
+    assert "zanzibar" in kiko.api("/threads/1/draft").json["text"]
+
+
+def test_a_deadline_brings_its_turn(site, table, later):
+    gm, _, kiko = table
+    kiko.post(MOVE)
+    for _ in range(12):
+        site.tick()
+        later(12)
+        if gm.fight()["initiative"]["round"] == 2:
+            break
+    assert (gm.posts()[-1]["author"], gm.fight()["initiative"]["round"]) == ("Kiko", 2)
+
+
+def test_a_lent_pc_is_played_by_the_borrower_and_not_by_the_move(table):
+    gm, mira, kiko = table
+    kiko.post(MOVE)
+    kiko.post("/lend to Mira")
+    mira.post("/done")
+    assert gm.post("/done")["fight"]["waiting_on"] == ["Kiko"]
+    assert "zanzibar" not in everything_for(mira)
+    assert mira.post("/done")["fight"]["initiative"]["round"] == 2
+
+
+def test_the_form_leaves_one_and_withdraws_it(table):
+    gm, _, kiko = table
+    assert kiko.write("I duck.", **{"move:": "ahead"}).problem is None
+    assert "I duck." in kiko.get("/threads/1").soup.select_one("#now .secret").text
+    assert kiko.write("", **{"move:": "retract"}).problem is None
+    assert gm.posts()[-1]["events"] == ["Kiko has withdrawn the move for their turn."]
