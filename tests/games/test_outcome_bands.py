@@ -54,6 +54,20 @@ def test_a_ready_sheet_brings_its_bands_unless_they_are_declined(site):
     assert [each["dice"] for each in gm.api(BANDS).json["sets"]] == ["2d6"]
 
 
+def test_the_d20_sheet_suits_a_fight_in_turn_order(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.api("/games/1/sheet", {"ready": "d20"}, "PUT")
+    gm.post("/end")
+    mira.post("/set Agility = 40")
+    attack, check = mira.post("/roll Attack+40\n/roll d20+Agility")["events"]
+    assert ("Excellent" in attack, "Excellent" in check) == (False, True)
+    scene = gm.api("/games/1/threads", {"title": "Ambush", "text": "Dusk."}).json["id"]
+    began = gm.post("/initiative Mira vs 2 Goblin", scene)
+    assert "40 [Agility]" in "".join(began["events"])
+    assert gm.fight(scene)["initiative"]["up"] == ["Mira"]
+    assert "10/10" in mira.get(f"/threads/{scene}").soup.text
+
+
 def test_renaming_a_field_leaves_the_names_of_bands_alone(site):
     gm, mira, _ = site.fight(DUEL)
     for field in ({"name": "Hit", "start": 1}, {"name": "Aim", "was": "Hit", "start": 1}):

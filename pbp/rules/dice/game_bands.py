@@ -19,6 +19,8 @@ from pbp.rules.dice.terms import Expression, Handful
 
 MOST_SETS = 10
 MOST_LINE = 200
+_NEVER_FOR = "damage"
+"""A damage roll often has the very dice that a game's bands are for."""
 
 _A_POOL = pattern(r"\b(?:a )?pools?(?: of)?\b|\bany(?: number of)?\b|\b[nx](?=d[0-9f])")
 _PLURAL = pattern(r"(?<=[0-9])['’]?s\b")
@@ -30,7 +32,7 @@ class GameBands(Value, frozen=True, omit_defaults=False):
     bands: str
     """As the GM wrote them."""
     judges: Judges = "total"
-    not_for: str = "damage"
+    not_for: str = ""
     """Words, with commas. A roll with one of them in its name or label is left alone."""
 
     @property
@@ -122,5 +124,5 @@ def _refuse_faces_that_never_show(bands: Bands, dice: Handful) -> None:
 
 
 def _is_left_alone(bands: GameBands, name: str) -> bool:
-    words = filter(None, map(fold, re.split("[,;，]", bands.not_for)))
+    words = filter(None, map(fold, [_NEVER_FOR, *re.split("[,;，]", bands.not_for)]))
     return any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", fold(name)) for word in words)

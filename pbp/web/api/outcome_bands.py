@@ -23,7 +23,7 @@ class BandSet(Body):
     judges: Judges = "total"
     not_for: Annotated[
         str, Meta(description="Words, with commas. A roll labelled with one is left alone.")
-    ] = "damage"
+    ] = ""
 
 
 class BandSets(Body):
