@@ -35,6 +35,7 @@ def up(migrator: Any, db: Database) -> None:
             scene = json.loads(stored)
             if not (its_map := _map_of(scene.get("fight"))):
                 continue
+            its_map["shown"] = version
             _store(db, "thread", "scene", thread, scene | {"map": its_map})
             _let_steps_move_tokens_back(db, thread)
             if scene["fight"].get("status"):  # It has begun.
@@ -63,7 +64,7 @@ def _tokens(fight: Json) -> list[Json]:
 
 def _from_nothing(its_map: Json) -> Json:
     terrain = {kind: its_map[kind] for kind in ("slow", "opposed", "blocked")}
-    bare = {"size": its_map["size"], "tails": its_map["tails"]}
+    bare = {key: its_map[key] for key in ("size", "tails", "shown")}
     return {"bare": bare, "added": terrain, "placed": its_map["tokens"]}
 
 

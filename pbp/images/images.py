@@ -20,6 +20,7 @@ from pbp.store.tables.images import Image
 log = logging.getLogger(__name__)
 
 MOST_BYTES = 16 * 1024 * 1024
+MOST_MAP_BYTES = 40 * 1024 * 1024
 MOST_SECONDS = 30
 MOST_IN_A_GAME = 500 * 1024 * 1024
 PICTURE, PORTRAIT, MAP = 1600, 256, 4096
@@ -27,7 +28,7 @@ PICTURE, PORTRAIT, MAP = 1600, 256, 4096
 _CONVERTER = str(Path(__file__).with_name("converter.py"))
 _SHAPES = {PICTURE: "fit", PORTRAIT: "square", MAP: "map"}
 _REFUSALS = {  # By its exit status.
-    3: "That image is too large. Make it smaller than 3,500 pixels a side.",
+    3: "That image is too large. Make it smaller than {:,} pixels a side.",
     4: "That is not a JPEG, PNG, WebP or GIF image that can be read.",
 }
 _decoding = threading.Lock()  # A decoded photograph takes more memory than the rest of a worker.
@@ -83,15 +84,16 @@ def seen_by(account_id: int | None, name: str) -> bytes:
 
 def _reencode(upload: IO[bytes], side: int) -> bytes:
     command = [sys.executable, "-P", _CONVERTER, str(side), _SHAPES[side]]
+    most, what = (MOST_MAP_BYTES, "A map’s picture") if side == MAP else (MOST_BYTES, "An image")
     try:
         with _decoding:
-            if len(data := upload.read(MOST_BYTES + 1)) > MOST_BYTES:
-                raise Refusal("That image is too large. An image is at most 16 MB.")
+            if len(data := upload.read(most + 1)) > most:
+                raise Refusal(f"That image is too large. {what} is at most {most >> 20} MB.")
             made = subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:
         raise Refusal("That image took too long to read. Try a smaller copy.") from None
     if made.returncode in _REFUSALS:
-        raise Refusal(_REFUSALS[made.returncode])
+        raise Refusal(_REFUSALS[made.returncode].format(4096 if side == MAP else 3500))
     if made.returncode:
         log.error("Reading an image ended with %s: %s", made.returncode, made.stderr[-500:])
         raise Refusal("The server failed to read that image. Try another copy of it.")

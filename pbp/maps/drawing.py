@@ -17,7 +17,7 @@ from pbp.maps.faces import Face, faces_on, image_file
 from pbp.maps.ground import FOG, PAPER, Cut
 from pbp.rules.map.fog import SeenMap
 from pbp.rules.map.model import LAYERS, Layer
-from pbp.rules.map.squares import COLUMNS, Size, read_square, square_name
+from pbp.rules.map.squares import COLUMNS, Size, Square, read_square, square_name
 
 COLOURS: dict[Layer, Colour] = {
     "slow": (226, 168, 40),
@@ -28,6 +28,8 @@ COLOURS: dict[Layer, Colour] = {
 
 _INK, _WHITE = (52, 44, 36), (255, 255, 255)
 _WIDEST, _LARGEST_SQUARE, _SMALLEST_FACE = 1460, 96, 34
+_LINES = ((0, 0, 0, 80), (*_WHITE, 50))
+"""A dark line beside a light one, so that the grid shows on any picture."""
 _MOST_IN_A_SQUARE = 4
 _IN_A_SQUARE = {
     1: (0.94, ((0.5, 0.5),)),
@@ -64,7 +66,7 @@ def as_png(drawing: Drawing) -> bytes:
 def draw(drawing: Drawing) -> Image.Image:
     size, side = drawing.seen.size, _side_for(drawing.seen.size)
     margin, keyed = _margin_for(side), _in_the_key(drawing.faces, side)
-    width, height = size_in_pixels(drawing)
+    width, height = _size_in_pixels(drawing)
     picture = Image.new("RGB", (width, height), PAPER)
     if drawing.cut:
         picture.paste(ground.prepared(drawing.cut, side), (margin, margin))
@@ -75,7 +77,27 @@ def draw(drawing: Drawing) -> Image.Image:
     return picture
 
 
-def size_in_pixels(drawing: Drawing) -> tuple[int, int]:
+def close_up(whole: Image.Image, size: Size, centre: Square, squares: int) -> Image.Image:
+    """This many squares each way of what `draw` gave, with their own coordinates."""
+    side = _side_for(size)
+    margin = _margin_for(side)
+
+    def spans(axis: int) -> list[tuple[int, int]]:
+        shown = min(squares, size[axis])
+        first = min(max(centre[axis] - shown // 2, 0), size[axis] - shown)
+        return [(0, margin), (margin + first * side, margin + (first + shown) * side)]
+
+    columns, rows = spans(0), spans(1)
+    part = Image.new(
+        "RGB", (margin + columns[1][1] - columns[1][0], margin + rows[1][1] - rows[1][0])
+    )
+    for x, (left, right) in enumerate(columns):
+        for y, (top, bottom) in enumerate(rows):
+            part.paste(whole.crop((left, top, right, bottom)), (x * margin, y * margin))
+    return part
+
+
+def _size_in_pixels(drawing: Drawing) -> tuple[int, int]:
     side = _side_for(drawing.seen.size)
     width, height = (squares * side + 2 * _margin_for(side) for squares in drawing.seen.size)
     keyed = len(_in_the_key(drawing.faces, side))
@@ -122,9 +144,11 @@ def _draw_grid(picture: Image.Image, size: Size, side: int, margin: int) -> None
     right, bottom = (margin + squares * side for squares in size)
     pen, letters = ImageDraw.Draw(picture, "RGBA"), min(round(side * 0.6), 30)
     for x in range(margin, right + 1, side):
-        pen.line((x, margin, x, bottom), (*NEUTRAL, 170))
+        for shift, colour in enumerate(_LINES):
+            pen.line((x - shift, margin, x - shift, bottom), colour)
     for y in range(margin, bottom + 1, side):
-        pen.line((margin, y, right, y), (*NEUTRAL, 170))
+        for shift, colour in enumerate(_LINES):
+            pen.line((margin, y - shift, right, y - shift), colour)
     for column in range(size[0]):
         for y in (margin // 2, bottom + margin // 2):
             _stamp(picture, _label(COLUMNS[column], letters), margin + (column + 0.5) * side, y)

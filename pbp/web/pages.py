@@ -17,7 +17,7 @@ from pbp.web.forms.versions import Conflict
 from pbp.web.setup.mistakes import complaint_about
 from pbp.web.visitor import View
 
-MOST_UPLOAD = images.MOST_BYTES + 1024 * 1024
+MOST_UPLOAD = images.MOST_MAP_BYTES + 1024 * 1024
 
 # Messages shown after a redirect. The URL holds only the key, so a link cannot inject text.
 _SAID = {

@@ -1,7 +1,7 @@
 """Times the largest map: `python tests/bench/maps.py [ROUNDS] [FOLDER]`.
 
-It is 52 by 52, with 50 portraits, terrain, fog and a 4,000-pixel picture. Times are the processor's.
-With a folder, the pictures are kept there.
+It is 52 by 52, with 50 portraits, terrain, fog and a 4,000-pixel picture.
+Times are the processor's. With a folder, the pictures are kept there.
 """
 
 import random
@@ -21,7 +21,7 @@ from support.maps import put_image
 from support.site import new_site
 
 from pbp.games.seats import visit
-from pbp.mail.outgoing.inline_pictures import InlinePictures
+from pbp.mail.outgoing.mailed_map import pictures_for
 from pbp.store.database import connected
 
 FIGHT = '[wheel]\n[wheel.grid]\nsize = [52, 52]\n[[fighter]]\nname = "Mira"\nat = "C3"\n'
@@ -66,9 +66,8 @@ def timed(work):
 
 def for_mail():
     with connected():
-        at, pictures = visit(1, 2), InlinePictures()
-        pictures.map(at, at.map)
-        return b"".join(pictures._files.values())
+        at = visit(1, 2)
+        return b"".join(each.content for each in pictures_for(at, at.map))
 
 
 def main(rounds=9, folder=None):
@@ -81,7 +80,7 @@ def main(rounds=9, folder=None):
         print(f"The upload has {len(upload.getvalue()) / 1e6:.1f} MB.")
         print(f"For mail, with its picture and portraits to prepare: {timed(for_mail)[0]:.0f} ms")
         elapsed, page = timed(lambda: mira.api("/threads/1/map/picture.jpg").data)
-        print(f"The picture for a page, once for each fog: {elapsed:.0f} ms, {len(page) // 1000} kB")
+        print(f"For a page, once for each fog: {elapsed:.0f} ms, {len(page) // 1000} kB")
         works = {
             "mail.jpg": for_mail,
             "map.png": lambda: mira.api("/threads/1/map.png").data,

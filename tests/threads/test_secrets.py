@@ -52,6 +52,8 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     gm.post("Rain. [private=Kiko]planted here TAGGED[/private]\n/aside Ana: planted here ASIDE")
     mira.post("/attack aim 13", thread=2)
     mira.api("/threads/1/draft", {"text": "planted here DRAFT"}, "PUT")
+    gm.post("/map 8x8\n/fog E1:H8\n/place planted here LURKER: G7\n/place Mira: A1")
+    gm.post("Something stirs.\n/place planted here LURKER: F2")
     apart = {"title": "planted here TITLE", "text": "planted here APART [[d6]]", "members": [3]}
     gm.post("/ask Kiko", gm.api("/games/1/threads", apart).json["id"])
     gm.api("/games/1/tables", {"name": "planted here TABLE", "text": "planted here ENTRY"})
@@ -63,7 +65,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     gm.post("/deal 1 omens to Kiko")
     expected = {
         gm: "GAME SPOILER WHISPER 987655 BEAT SHEET SETUP NOTE VILLAIN TITLE APART TAGGED ASIDE"
-        " CHAPTER TABLE ENTRY CLOCK",
+        " LURKER CHAPTER TABLE ENTRY CLOCK",
         mira: "GAME SPOILER WHISPER PREPARED DRAFT DIARY /attack",
         kiko: "GAME SPOILER PREPARED TITLE APART TAGGED CHAPTER Comet",
         ana: "GAME SPOILER WHISPER ASIDE",

@@ -14,7 +14,6 @@ from pbp.images import images
 from pbp.images.image_access import names_in
 from pbp.mail.outgoing import board_pictures, mailed_map
 from pbp.mail.own_pictures import COMMENT, NAME_PREFIX
-from pbp.maps.drawing import drawing_of, size_in_pixels
 from pbp.rules.map.fog import SeenMap
 from pbp.rules.system_interface.display import Gauge
 from pbp.store.tables.games import Game
@@ -40,11 +39,12 @@ class InlinePictures:
     def gauge(self, gauge: Gauge) -> str:
         return self._add(board_pictures.draw(gauge.shape, gauge.cells, gauge.needle), "png")
 
-    def map(self, at: Visit, seen: SeenMap) -> tuple[str, int]:
-        """Its address, and the width to show it at."""
-        to_draw = drawing_of(seen, at)
-        width = size_in_pixels(to_draw)[0] * 2 // 3
-        return self._add(*mailed_map.as_file(to_draw)), min(width, _WIDEST_SHOWN)
+    def map(self, at: Visit, seen: SeenMap) -> list[tuple[str, int]]:
+        """The address of each of its pictures, and the width to show that at."""
+        return [
+            (self._add(each.content, each.subtype), min(each.width, _WIDEST_SHOWN))
+            for each in mailed_map.pictures_for(at, seen)
+        ]
 
     def banner(self, game: Game) -> str:
         """Its address, or "" if the game has none. Everyone in a game may see its banner."""

@@ -14,9 +14,10 @@ from pbp.rules.setup.model import Fighter, Script
 
 MOST_LINES = 30
 
-_VERB = rf"[/／] ?({'|'.join(EDITING_VERBS)})\b:?"
+_VERB = rf"[/／] ?((?a:{'|'.join(EDITING_VERBS)}))\b:?"
 _LINE = re.compile(rf"^[^\S\n]*+{_VERB}(.*)\n?", re.I | re.M)
 _ASTRAY = re.compile(rf"(?<![^\s\"'“‘(*_>.,;:!?-]){_VERB} ", re.I)
+_MOVE = re.compile(r"^[^\S\n]*+[/／]move\b", re.I | re.M)
 
 
 def words_of(beat: str) -> str:
@@ -32,6 +33,8 @@ def check_beats(scripts: Iterable[Script], start: Map | None, known: Sequence[Fi
                 f"In a beat, /{astray[1]} must start a line of its own. As it is, the players "
                 "would read it and nothing would change."
             )
+        if _MOVE.search(beat):
+            raise Refusal("A beat moves someone with /place, like: /place Mira: C4")
         if len(lines := _lines_of(beat)) > MOST_LINES:
             raise Refusal(f"A beat changes the map with at most {MOST_LINES} lines.")
         for verb, line in lines:
@@ -57,7 +60,7 @@ def _known(posting: Posting) -> list[Fighter]:
 
 
 def _lines_of(beat: str) -> list[tuple[str, str]]:
-    return [(verb.casefold(), one_line(line)) for verb, line in _LINE.findall(beat)]
+    return [(verb.lower(), one_line(line)) for verb, line in _LINE.findall(beat)]
 
 
 def _cannot_play(verb: str, line: str, why: Refusal) -> str:

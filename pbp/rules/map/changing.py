@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from pbp.common.value import Value
 from pbp.rules.events import Event
 from pbp.rules.map.fog import hides_anything, seen_by_players
@@ -48,7 +50,10 @@ class Untold:
 
 
 def change_map(posting: Posting, new: Map | None) -> None:
-    posting.notes(Untold).before.append(posting.scene.map)
+    old = posting.scene.map
+    if new and not new.is_hidden and (not old or old.is_hidden or old.began != new.began):
+        new = replace(new, shown=posting.number)
+    posting.notes(Untold).before.append(old)
     _set_map(posting, new)
 
 

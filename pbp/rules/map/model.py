@@ -64,6 +64,8 @@ class Map(Value, frozen=True):
     """The GM is still preparing it, and to everyone else there is no map."""
     began: int = 0
     """The post that made it, which tells it from the thread's other maps."""
+    shown: int = 0
+    """The post since which the players have seen it."""
 
     def area(self, layer: Layer) -> Area:
         return stored_area(getattr(self, layer))

@@ -18,7 +18,9 @@ from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Fight, Scene
 
-_LINE = re.compile(r"(?:(.+)[:：] ?)?(?:to )?(.*?)(?:,? with\b ?(.*))?", re.I)
+_SQUARE = r"(?:to )?[a-z]{1,2} ?-?[0-9]{1,3}\b"
+_NAME = rf"(?!{_SQUARE}(?![:：]))(.{{1,60}}?)(?:[:：] ?| )(?={_SQUARE})"
+_LINE = re.compile(rf"(?:{_NAME})?(?:to )?(.*?)(?:,? with\b ?(.*))?", re.I)
 
 
 class _Moved(set[str]):

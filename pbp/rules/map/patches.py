@@ -55,7 +55,7 @@ def following_setup(current: Map | None, old: Setup, new: Setup) -> Map | None:
     patch = between(was, now)
     bare = patch.bare and replace(_bare(current), size=now.size, tails=now.tails)
     # A token that was placed by a post may have another key than the set-up gives it.
-    names = {each.name for each in patch.placed}
+    names = {each.name for each in {*(was.tokens if was else ())} ^ {*now.tokens}}
     current = current.with_tokens(each for each in current.tokens if each.name not in names)
     changed = patched(current, replace(patch, bare=bare))
     return changed and changed.trimmed()
