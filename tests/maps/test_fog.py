@@ -83,7 +83,7 @@ class InThisThread(Executor):
 
 
 def test_two_maps_that_differ_only_under_fog_give_a_player_the_same_bytes(site, mock, monkeypatch):
-    monkeypatch.setattr("pbp.webhooks.announcing.ThreadPoolExecutor", lambda _: InThisThread())
+    monkeypatch.setattr("pbp.notify.parallel.ThreadPoolExecutor", lambda _: InThisThread())
     gm, mira = site.fight(FIGHT)
     allow_private(site)
     gm.api("/games/1/webhooks", {"service": "json", "url": mock.url})
