@@ -109,7 +109,7 @@ def certify(folder):
 
 
 @pytest.mark.parametrize("proxy", [nginx, caddy])
-def test_a_proxy_passes_20_mb_and_logs_no_secret_even_when_the_site_is_down(proxy, tmp_path):
+def test_a_proxy_passes_44_mb_and_logs_no_secret_even_when_the_site_is_down(proxy, tmp_path):
     port, trust = free_port(), certify(tmp_path)
 
     def send(path, size=1):
@@ -129,8 +129,8 @@ def test_a_proxy_passes_20_mb_and_logs_no_secret_even_when_the_site_is_down(prox
         Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
         with listening(port, command, tmp_path / "stderr.log", env=home):
             assert [send(path) for path in paths] == [f"localhost:{port} {p} 1" for p in paths]
-            assert send("/images", 20 * MEGABYTE)
-            assert not send("/images", 21 * MEGABYTE)
+            assert send("/images", 43 * MEGABYTE)
+            assert not send("/images", 45 * MEGABYTE)
             site.shutdown()
             site.server_close()
             assert not any(map(send, paths))
