@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support.command import running
 
+from pbp.rules.systems import SYSTEMS
 from pbp.threads.presets import NAMED
 
 pytestmark = pytest.mark.browser
@@ -39,7 +40,8 @@ def test_a_preset_takes_two_screens_with_the_scene_and_forecast_in_the_first(
     height = gm.evaluate("document.documentElement.scrollHeight")
     assert height <= 2 * gm.viewport_size["height"]
     expect(gm.get_by_label("Set the scene")).to_be_in_viewport(ratio=1)
-    expect(gm.locator(".at-a-glance")).to_be_in_viewport(ratio=1)
+    if any(preset in each.setting_up.presets for each in SYSTEMS.values() if each.forecasting):
+        expect(gm.locator(".at-a-glance")).to_be_in_viewport(ratio=1)
     look(gm, f"preset-{preset}")
 
 
