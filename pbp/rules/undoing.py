@@ -64,7 +64,14 @@ def _take_back_moves(posting: Posting, step: Step, number: int) -> Undoing:
     return undoing
 
 
-THREAD_VERBS = {"undo": ThreadVerb(meaning=_MEANING, gm_only=True, make=_undo)}
+THREAD_VERBS = {
+    "undo": ThreadVerb(
+        meaning=_MEANING,
+        gm_only=True,
+        is_offered=lambda writer: bool(writer.scene.head),
+        make=_undo,
+    )
+}
 MOVES = {
     "undo": PersonMove(
         meaning=_MEANING,

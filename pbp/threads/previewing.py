@@ -7,7 +7,7 @@ from pbp.common.words import counted
 from pbp.games.seats import Visit
 from pbp.rules.sheets.rolls import BandsInUse
 from pbp.rules.system_interface import system_of
-from pbp.rules.verbs.filled_form import unanswered
+from pbp.rules.verbs.filled_form import Fields, refuse_swallowed, unanswered
 from pbp.threads.filled import Filled
 from pbp.threads.opening import with_begin
 from pbp.threads.saved_rolls import with_saved_rolls
@@ -29,12 +29,17 @@ class Preview(Struct):
 
 
 def preview(
-    at: Visit, text: str, seen: int | None = None, speaker: str | None = None, is_typed: bool = True
+    at: Visit,
+    text: str,
+    seen: int | None = None,
+    speaker: str | None = None,
+    move: Fields | None = None,
 ) -> Preview:
     """Checks the post without settling it, since settling draws dice and reveals secrets."""
     at.seat.require_player()
     try:
-        parsed = parse_post(text, is_typed)
+        parsed = parse_post(text, is_typed=not move)
+        refuse_swallowed(move or {}, parsed.segments)
         if parsed.calls_safety:
             return Preview(notes=["It pauses the scene without your name. Nothing else is posted."])
         parsed = with_saved_rolls(at, parsed, speaker)
@@ -68,10 +73,10 @@ def preview_of_form(at: Visit, filled: Filled, seen: int | None, speaker: str | 
         return Preview()
     if at.thread.status == "setup":  # As its main button would post it.
         filled = filled._replace(prose=with_begin(filled.prose))
-    found = preview(at, filled.text(), seen, speaker, is_typed=not filled.move)
+    found = preview(at, filled.text(), seen, speaker, filled.move)
     if not found.error or (sketch := filled.text(for_blanks="Words")) == filled.text():
         return found
-    sketched = preview(at, sketch, seen, speaker, is_typed=False)
+    sketched = preview(at, sketch, seen, speaker, filled.move)
     if sketched.error:
         return sketched
     return Preview(notes=["Your move still needs its words."], chance=sketched.chance)

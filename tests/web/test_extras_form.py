@@ -1,7 +1,9 @@
 """The forms for dice, whispers and the like, with no script. What they show is played."""
 
+import re
+
 import pytest
-from support.form import form_of, played
+from support.form import Form, form_of, played
 from support.site import DUEL
 
 from pbp.rules.verbs import picks
@@ -34,7 +36,7 @@ def test_extras_share_a_post_with_a_move_and_a_pause_comes_last(table):
     form.type("Your dice", "3d6+2").type("What for", "luck")
     form.choose("State a fact").type("Your fact", "I am faster.")
     assert form.post("She runs.").problem is None
-    assert played(table[1]) == ["She runs.", "/roll 3d6+2 luck", "/fact I am faster.", "/pause"]
+    assert played(table[1]) == ["She runs.", '/roll 3d6+2 "luck"', "/fact I am faster.", "/pause"]
 
 
 def test_dice_that_were_typed_and_then_hidden_are_not_rolled(table):
@@ -62,7 +64,6 @@ def test_only_what_this_person_can_use_here_is_offered(table):
         "Deal",
         "Ask for a reply",
         "Call for a check",
-        "Show a hidden roll",
     }
     story = gm.api("/games/1/threads", {"title": "The inn", "text": "Dusk."}).json["id"]
     assert offered(mira, story) - offered(mira) == {"Try a skill"}
@@ -81,3 +82,41 @@ def test_a_new_verb_gets_its_form_from_its_inputs(table, monkeypatch):
     form = form_of(table[1]).add("Toast").tap("Mira", "Ruel").type("And", "the cook")
     form.type("In your words", "Long\nlife!").post()
     assert played(table[1]) == ["/toast Mira, Ruel, the cook: Long life!"]
+
+
+def test_a_button_waits_until_it_has_something_to_do(table):
+    gm, mira, _ = table
+    story = gm.api("/games/1/threads", {"title": "The inn", "text": "Dusk."}).json["id"]
+    needs = {
+        "I am back": "/away until Friday",
+        "Show a hidden roll": "/blind d20",
+        "Undo": "/xp Mira: +1",
+    }
+    for button, post in needs.items():
+        assert button not in offered(gm, story)
+        gm.post(post, story)
+        assert button in offered(gm, story)
+    Form(gm.get(f"/threads/{story}")).add("Show a hidden roll").tap("The dice of #3").post()
+    assert "rolled" in mira.posts(story)[2]["events"][0]
+    assert "Show a hidden roll" not in offered(gm, story)
+
+
+@pytest.mark.parametrize("words", ["advantage", "+5 sword", "vs 12", "x; d6", 'the "2" goblins'])
+def test_what_a_roll_is_for_never_changes_its_dice(table, words):
+    form_of(table[1]).add("Roll").type("What for", words).post()
+    (event,) = table[1].posts()[-1]["events"]
+    assert re.fullmatch(r"Mira rolled for .+: 1d20 \((\d+)\) = \1", event)
+    assert words.split()[-1] in event
+
+
+def test_an_aside_reaches_someone_with_a_colon_in_their_name_and_no_namesake(site, table):
+    lee, ann = (site.guest(table[0], name) for name in ("Lee", "Lee: Ann"))
+    form_of(table[0]).add("Aside").tap("Lee: Ann", "Mira").type("What only", "Run: now.").post("Hi")
+    assert "<p>Run: now.</p>" in ann.posts()[-1]["html"]
+    assert "Run" not in str(lee.posts())
+
+
+def test_prose_that_would_swallow_the_move_is_refused(table):
+    form = form_of(table[1]).choose("State a fact").type("Your fact", "Up. [/quote]")
+    assert "takes in your move" in form.autosave("[quote]")["preview"]
+    assert "takes in your move" in form.post("[quote]").problem

@@ -228,3 +228,18 @@ def test_words_on_another_players_sheet_do_nothing_in_my_post(site):
     form_of(ruel).choose("Gamble").type("Your gamble", "I vault.").tap("Mira: Half").post()
     assert played(ruel) == ["/gamble I vault. +weakness(Half-blind risky 1d6 attack GM x)"]
     assert "chance 6 in 10" in ruel.posts()[-1]["events"][0]
+
+
+def test_what_is_owed_comes_first_and_what_is_advised_is_not_folded_away(site):
+    gm, mira = site.fight(NPC_DUEL)
+
+    def up_front(person):
+        picks = person.get("/threads/1").soup.select(".mover:not(.is-rare) .offer:not(.is-rare)")
+        return [each.select_one(".pick").text for each in picks]
+
+    assert up_front(gm) == []
+    mira.post("/fact I have the steps.")
+    assert up_front(gm) == ["Gamble"]
+    assert gm.get("/threads/1").soup.select_one(".mover legend").text == "Ruel"
+    gm.post("/correct control Ruel\n/fact I have the rail.")
+    assert up_front(gm) == ["Prepare a fact"]

@@ -17,7 +17,10 @@ _CLOSING = r"\[\s?/\s?private\s?\]"
 _TAG = re.compile(rf"(?<!\\)(?:{OPENING}|{_CLOSING})", re.I)
 _TAGGED = re.compile(rf"{OPENING}\s*+(?P<words>.*){_CLOSING}", re.I | re.S)
 _DECLARED = re.compile(
-    r"[^/／]*+[/／]\w++[.,!:]?+(?P<to>[^:：]{0,4000}+)[:：]\s*+(?P<words>.*)", re.S
+    r"[^/／]*+[/／]\w++[.,!:]?+"
+    r'(?P<to>(?>(?:(?<=[ ,])"[^"\n]{1,100}+"(?= *+[,:：])|[^:：]){0,4000}))'
+    r"[:：]\s*+(?P<words>.*)",
+    re.S,
 )
 
 _WRAPPINGS = (

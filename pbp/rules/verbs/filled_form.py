@@ -4,10 +4,14 @@ A field's name says whose move it is part of, so this needs no fight. A move tha
 is still written out, and the rules refuse it with their usual reason.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
+from pbp.common.refusal import Refusal
 from pbp.common.words import one_line
+from pbp.rules.parsing.segment import Segment
 from pbp.rules.state import GM
 from pbp.rules.verbs.catalogue import THREAD_VERBS, VERBS
 from pbp.rules.verbs.inputs import Input
@@ -98,6 +102,20 @@ def unanswered(fields: Fields) -> str:
     return ""
 
 
+def refuse_swallowed(fields: Fields, segments: list[Segment]) -> None:
+    """Refuses a post in which the prose has made code or a quote of what the form wrote."""
+    chosen = Counter(verb for name, verb in chosen_in(fields).items() if name.count(":") == 1)
+    if chosen - Counter(each.verb for each in segments):
+        raise Refusal(
+            "Your words open a quote or some code that takes in your move, so it would not be "
+            "played. Close that in the same box."
+        )
+
+
+def _in_quotes(words: str) -> str:
+    return '"' + re.sub('["“”„]', "’", words.strip('"“”„')) + '"'
+
+
 def _verbs_for(field: str) -> Mapping[str, Verb]:
     return THREAD_VERBS if is_extra(field) else VERBS
 
@@ -122,9 +140,12 @@ def _said(asked: Input, name: str, fields: Fields, for_blanks: str) -> str:
     value = fields.get(name, "")
     if asked.kind in ("tags", "several"):
         ticked = (one_line(value) for each, value in fields.items() if each.startswith(f"{name}:"))
+        if asked.suffix == ":":  # A colon in a name must not be taken for that one.
+            ticked = (_in_quotes(each) if re.search("[:：]", each) else each for each in ticked)
         value = (" " if asked.kind == "tags" else ", ").join(filter(None, (*ticked, value)))
     elif value == OTHER and asked.kind != "prose":
         value = fields.get(typed_field(name), "")
     if words := one_line(value):
+        words = _in_quotes(words) if asked.is_quoted else words
         return f"{asked.keyword} {words}{asked.suffix}".lstrip()
     return for_blanks if asked.kind == "prose" and not asked.optional else asked.if_empty

@@ -61,6 +61,8 @@ class Writer(NamedTuple):
     person: Person
     scene: Scene
     cast: Cast
+    hidden_draws: tuple[tuple[int, int], ...] = ()
+    """For a GM: the number of each, and of its post, latest first."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,8 @@ class Input:
     """The form's words for choosing none of them."""
     if_empty: str = ""
     """What the form writes when it is left empty."""
+    is_quoted: bool = False
+    """The form puts it in quotation marks, so that none of its words can act."""
 
     def chips_for(self, asking: Asking) -> list[Chip]:
         if self.chips:

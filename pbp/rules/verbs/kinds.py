@@ -42,6 +42,8 @@ class Verb:
     """Its name in the composer's form, if that is not the verb itself."""
     is_handy: bool = False
     """The form shows it to someone who owes nothing, and does not fold it away."""
+    is_timely: Callable[[Asking], bool] = lambda asking: False
+    """Now is the moment for it, so the form shows it even beside what is owed."""
     sequel: Sequel | None = None
     comes_last: bool = False
     """The form writes it below every move, since it would bar them."""

@@ -50,6 +50,7 @@ class Offer(NamedTuple):
     questions: list[Question]
     marks: tuple[str, ...] = ()
     """Hidden fields that are sent with it."""
+    is_timely: bool = False
 
 
 class Mover(NamedTuple):
@@ -64,8 +65,12 @@ class Mover(NamedTuple):
     @property
     def up_front(self) -> list[Offer]:
         """The rest are folded away."""
-        owed = [each for each in self.offers if each.is_owed]
-        return owed or [each for each in self.offers if each.is_handy and not self.name]
+        shows_handy = not (self.owes or self.name)
+        return [o for o in self.offers if o.is_owed or o.is_timely or (shows_handy and o.is_handy)]
+
+    @property
+    def owes(self) -> bool:
+        return any(each.is_owed for each in self.offers)
 
 
 def movers(scene: Scene, person: Person, known: Mapping[str, Fighter]) -> list[Mover]:
@@ -97,7 +102,7 @@ def movers(scene: Scene, person: Person, known: Mapping[str, Fighter]) -> list[M
 
     named = [("", only), *((each.name, each) for each in own if not only)]
     found = (Mover(field_name(name), name, each, list(offers(name, each))) for name, each in named)
-    return [each for each in found if each.offers]
+    return sorted((each for each in found if each.offers), key=lambda each: not each.owes)
 
 
 def can_show(form: list[Mover], fields: Fields) -> bool:
@@ -127,7 +132,9 @@ def _offer(mover: str, name: str, verb: Verb, is_owed: bool, asking: Asking) -> 
     if verb.sequel and verb.sequel.is_asked(asking):
         field, is_secret = field_name(mover, name, "sequel"), VERBS[verb.sequel.verb].secrecy
         questions.append(Question(field, verb.sequel.label, "prose", [], bool(is_secret)))
-    return offer_of(name, verb, questions)._replace(is_owed=is_owed)
+    return offer_of(name, verb, questions)._replace(
+        is_owed=is_owed, is_timely=verb.is_timely(asking)
+    )
 
 
 def offer_of(name: str, verb: Verb, questions: list[Question | None]) -> Offer:

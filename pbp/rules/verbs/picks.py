@@ -38,5 +38,9 @@ def _saved_rolls(writer: Writer) -> list[Chip]:
     ]
 
 
+def hidden_draws(writer: Writer) -> list[Chip]:
+    return [Chip(str(draw), f"The dice of #{post}") for draw, post in writer.hidden_draws]
+
+
 def people_input(label: str, suffix: str = "") -> Input:
     return Input("NAME, …", "several", suffix=suffix, label=label, picks=other_people)

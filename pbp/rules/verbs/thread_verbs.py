@@ -274,7 +274,7 @@ def _never(writer: Writer) -> bool:
 
 _DICE = (
     Input("DICE", label="Which dice", picks=picks.usual_dice, or_typed="Your dice, like 3d6+2"),
-    Input("label", optional=True, label="What for, if you like"),
+    Input("label", optional=True, is_quoted=True, label="What for, if you like"),
 )
 _SKILL = replace(CHECK_INPUTS[0], picks=picks.skills, or_typed="The skill")
 
@@ -382,7 +382,8 @@ THREAD_VERBS = {
         title="Show a hidden roll",
         meaning="open hidden draw N",
         heading="Dice",
-        inputs=(Input("N", "number", label="Its number in the roll log"),),
+        inputs=(Input("N", "number", label="Which", picks=picks.hidden_draws),),
+        is_offered=lambda writer: bool(writer.hidden_draws),
         gm_only=True,
         make=_reveal,
     ),

@@ -119,7 +119,7 @@ MOVES: dict[str, Move] = {
     "world": PersonMove(
         meaning="say how the world answers",
         title="The world answers",
-        is_handy=True,
+        is_timely=lambda asking: bool(asking.fight.wheel and asking.fight.wheel.unanswered),
         inputs=(asked_as("What the world does"),),
         is_story=True,
         gm_only=True,

@@ -6,8 +6,9 @@ from markupsafe import Markup
 from pbp.games.seats import Visit
 from pbp.rules.verbs.extras_form import extras
 from pbp.rules.verbs.filled_form import Fields, is_extra
-from pbp.rules.verbs.inputs import Writer
+from pbp.rules.verbs.inputs import MOST_CHOICES, Writer
 from pbp.rules.verbs.move_form import Mover, can_show
+from pbp.store.tables.threads import Draw
 from pbp.threads.submitting import cast_for
 from pbp.web.threads.board import board_for
 from pbp.writing.parts import render_segments
@@ -33,4 +34,14 @@ def has_place_for(at: Visit, filled: Fields) -> bool:
 def _offered(at: Visit) -> list[Mover]:
     if not at.may_post:
         return []
-    return extras(Writer(at.seat.person, at.scene, cast_for(at, render_segments([]))))
+    cast = cast_for(at, render_segments([]))
+    return extras(Writer(at.seat.person, at.scene, cast, _hidden_draws(at)))
+
+
+def _hidden_draws(at: Visit) -> tuple[tuple[int, int], ...]:
+    if not (at.seat.is_gm and at.thread.draws):
+        return ()
+    draws = Draw.select(Draw.number, Draw.post).order_by(Draw.number.desc())
+    hidden = draws.where(Draw.thread == at.thread.id, Draw.secrecy.is_null(False))
+    # One more than are shown, so that the form offers a box for the rest.
+    return tuple((each.number, each.post) for each in hidden.limit(MOST_CHOICES + 1))

@@ -5,7 +5,7 @@ from flask import Blueprint, Response, request
 from pbp.common.refusal import Refusal, Stale
 from pbp.deleting.posts import delete_prose
 from pbp.games.seats import Visit
-from pbp.rules.verbs.filled_form import unanswered
+from pbp.rules.verbs.filled_form import refuse_swallowed, unanswered
 from pbp.threads import drafts, editing, receipts, unposted
 from pbp.threads.drafts import Words
 from pbp.threads.opening import with_begin
@@ -46,6 +46,7 @@ def write(thread_id: int) -> Response:
         if lack := unanswered(move):
             raise Refusal(lack)
         parsed = parse_post(text, is_typed=not move)
+        refuse_swallowed(move, parsed.segments)
         key = receipt_key(words, origin_sent())
         with locked_visit(thread_id, visitor.account_id()) as at:
             _, number = receipts.once(at, key, lambda: _submit(at, parsed, words))

@@ -14,7 +14,7 @@ from pbp.rules.systems.duel.gambles import note_side_move, with_tags
 from pbp.rules.systems.duel.misplaced_words import SECRECY_OF_THEN
 from pbp.rules.systems.duel.state import Fact, Gamble, duel_of, rules_of, set_duel, unsettled
 from pbp.rules.systems.duel.tags import chance_with, split_tags, tag_choices, tags_in_words
-from pbp.rules.verbs.inputs import OPTIONAL_TEXT, Input, asked_as
+from pbp.rules.verbs.inputs import OPTIONAL_TEXT, Asking, Input, asked_as
 from pbp.rules.verbs.kinds import FighterMove, Sequel
 from pbp.rules.wheel.moves import PASS
 from pbp.rules.wheel.turning import note_action
@@ -108,6 +108,13 @@ def _then(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     posting.secrets[posting.place] = Secret("prepared", fighter.side)
 
 
+def _is_time_to_prepare(asking: Asking) -> bool:
+    """For the first of their fighters on the side that holds the upper hand."""
+    duel = duel_of(asking.fight)
+    own = filter(asking.person.runs, asking.fight.still_in(duel.control))
+    return duel.phase != "fact" and asking.fighter == next(own, False)
+
+
 def _assist(posting: Posting, fighter: Fighter, segment: Segment) -> None:
     note_action(posting, fighter, required_text(segment, "I hold her by the belt."))
 
@@ -187,6 +194,7 @@ MOVES = {
         meaning="prepare your next fact in secret",
         title="Prepare a fact",
         is_handy=True,
+        is_timely=_is_time_to_prepare,
         inputs=(asked_as("Your next fact"),),
         secrecy=SECRECY_OF_THEN,
         make=_then,
