@@ -89,8 +89,9 @@ class Event(Value, frozen=True, tag=True):
 class Told(Event, frozen=True):
     """An event that is no more than its words."""
 
-    kind: Literal["note", "wheel", "start", "result", "fate"]
-    """A "fate" is a turn of events that the story must not leave out."""
+    kind: Literal["note", "wheel", "start", "result", "fate", "sealed"]
+    """A "fate" is a turn of events that the story must not leave out. A "sealed" stands in for a
+    secret move until that is opened."""
     text: str
 
     @property

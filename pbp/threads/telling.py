@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from pbp.rules.events import Event
+from pbp.rules.events import Event, Told
 from pbp.rules.fight.succession import tags_at
 from pbp.rules.parsing.segment import ASIDE
 from pbp.rules.state import Fight
 from pbp.rules.stored import read_event
 from pbp.rules.verbs.catalogue import VERBS
+from pbp.rules.verbs.kinds import FighterMove
 from pbp.threads.visibility import Shown
 from pbp.writing.parts import EVENT, Part, aside_in_words, macros_for, with_asides_in_place
 from pbp.writing.spoilers import veiled, veiled_html
@@ -92,6 +93,8 @@ def _told(parts: tuple[Part, ...], byline: str, tags: tuple[str, ...]) -> Tellin
             pieces += [_result(*each, by="") for each in own]
         elif part.line is not None and part.line not in lines:  # Its line is hidden.
             pieces.append(_result(read_event(part.event), part, by=""))
+    if pieces and any(map(_is_an_opened_move, parts)):  # Its round now tells what was chosen.
+        events = [each for each in events if not _is_sealed(each[0])]
     has_world_spoken = False
     for event, part in events:
         has_world_spoken = has_world_spoken or event.is_the_worlds
@@ -100,6 +103,15 @@ def _told(parts: tuple[Part, ...], byline: str, tags: tuple[str, ...]) -> Tellin
             by = THE_WORLD if has_world_spoken else speaker
             pieces.append(_result(event, part, by, about=escape(speaker)))
     return _joined(pieces)
+
+
+def _is_an_opened_move(part: Part) -> bool:
+    verb = VERBS.get(part.kind)
+    return bool(isinstance(verb, FighterMove) and verb.secrecy and not part.secret)
+
+
+def _is_sealed(event: Event) -> bool:
+    return isinstance(event, Told) and event.kind == "sealed"
 
 
 def _declared(

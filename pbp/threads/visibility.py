@@ -81,7 +81,8 @@ class Shown:
 
     @property
     def holds_a_secret(self) -> bool:
-        return any(part.secret for part in self.parts)
+        """Other than an aside, which says for itself whom it is for."""
+        return any(part.secret and part.kind != ASIDE for part in self.parts)
 
 
 def shown_between(visit: Visit, first: int, last: int) -> list[Shown]:

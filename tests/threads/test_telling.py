@@ -116,3 +116,12 @@ def test_a_spoiler_in_a_beat_stays_out_of_the_recap(site):
         person.post("/pass")
     assert "PLANTED" not in gm.get("/threads/1/recap").source
     assert read(gm, ".world .spoiler") == ["PLANTED"]
+
+
+def test_a_move_is_called_secret_only_until_its_round_is_told(site):
+    _, mira, ruel = site.fight(DUEL.replace("[duel]", "[pool]"))
+    mira.post("She goes in low.\n/attack Ruel")
+    assert "in secret" in ruel.get("/threads/1").soup.select_one("#post-2").text
+    ruel.post("He waits.\n/guard")
+    for post in mira.get("/threads/1").soup.select("#post-2, #post-3"):
+        assert "in secret" not in post.text

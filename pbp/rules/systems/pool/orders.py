@@ -41,7 +41,8 @@ def seal_orders(posting: Posting, fighter: Fighter, order: Order, segment: Segme
     )
     posting.secrets[posting.place] = Secret("orders")
     posting.tell(
-        f"{fighter.name} chose {'again' if fighter.name in pool.orders else 'a move'}, in secret."
+        f"{fighter.name} chose {'again' if fighter.name in pool.orders else 'a move'}, in secret.",
+        "sealed",
     )
 
 
