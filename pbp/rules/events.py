@@ -86,10 +86,13 @@ class Event(Value, frozen=True, tag=True):
         return self.story or in_full
 
 
+ToldKind = Literal["note", "wheel", "start", "result", "fate", "sealed"]
+
+
 class Told(Event, frozen=True):
     """An event that is no more than its words."""
 
-    kind: Literal["note", "wheel", "start", "result", "fate", "sealed"]
+    kind: ToldKind
     """A "fate" is a turn of events that the story must not leave out. A "sealed" stands in for a
     secret move until that is opened."""
     text: str

@@ -12,7 +12,7 @@ from pbp.common.words import listing
 from pbp.rules.cast import Cast, Person
 from pbp.rules.dice.picks import Pick
 from pbp.rules.dice.rolling import Roller
-from pbp.rules.events import Event, Told
+from pbp.rules.events import Event, Told, ToldKind
 from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Change, Fight, Result, Scene, SegmentPlace, Situation, Step, Wheel
 
@@ -157,9 +157,7 @@ class Posting:
         for change in reversed(step.changes):
             change.take_back(self)
 
-    def tell(
-        self, text: str, kind: Literal["note", "wheel", "start", "result", "fate"] = "note"
-    ) -> None:
+    def tell(self, text: str, kind: ToldKind = "note") -> None:
         self.events.append(Told(kind, text))
 
 
