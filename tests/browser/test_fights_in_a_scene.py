@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support.command import running
-from support.composer import press_post, tap
+from support.composer import open_extras, press_post, tap, tick
 from support.scenes import PARTY
 
 pytestmark = pytest.mark.browser
@@ -16,16 +16,6 @@ WOUND = "a broken collarbone"
 def write(page, text):
     page.locator("#text").fill(text)
     press_post(page)
-
-
-def open_starts(page):
-    page.get_by_role("button", name="Dice, whispers and more").click()
-    tap(page, "Start a fight")
-
-
-def tick(page, question, label):
-    group = page.get_by_role("group", name=question).locator("visible=true")
-    group.get_by_label(label, exact=True).click()
 
 
 def test_a_wound_from_one_fight_tells_in_the_next(tmp_path, browser_of, look):
@@ -41,8 +31,7 @@ def test_a_wound_from_one_fight_tells_in_the_next(tmp_path, browser_of, look):
         write(gm, "Night falls on the quay.")
         expect(gm.locator("#board.is-past")).to_be_visible()
 
-        open_starts(gm)
-        tap(gm, "A pool fight")
+        open_extras(gm, "Start a fight", "A pool fight")
         tick(gm, "Who fights", "Mira")
         gm.get_by_label("Someone new").locator("visible=true").fill("Ruel, 2 Thug")
         look(gm, "scene-starting")
@@ -59,8 +48,7 @@ def test_a_wound_from_one_fight_tells_in_the_next(tmp_path, browser_of, look):
         expect(gm.locator("article").last).to_contain_text("a limp")
         look(gm, "scene-written")
 
-        open_starts(gm)
-        tap(gm, "A duel")
+        open_extras(gm, "Start a fight", "A duel")
         tick(gm, "Who fights", "Ruel")
         tick(gm, "Against whom", "Mira")
         tick(gm, "Who starts hurt", f"Mira: {WOUND}")
