@@ -97,7 +97,7 @@ def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
 @_port
 @_workers
 @click.option("--json", "as_json", is_flag=True, help="Print the links and tokens as one line.")
-@click.option("--open", "opens", is_flag=True, help="Open the fight in a browser.")
+@click.option("--open", "opens", is_flag=True, help="Open it in a browser.")
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, path_type=Path),
@@ -106,7 +106,7 @@ def serve(host: str, port: int, workers: int, no_worker: bool) -> None:
 def demo(
     fight: Path | None, port: int, workers: int, as_json: bool, opens: bool, keep: Path | None
 ) -> None:
-    """Run a site with a fight that one person can play through alone."""
+    """Run a site with a campaign, or with this FIGHT, for one person to play alone."""
     from dataclasses import replace
     from tempfile import TemporaryDirectory
 
@@ -127,7 +127,7 @@ def demo(
         settings = replace(server.with_base_url(read_settings(Path(folder)), listener), demo=True)
         with opened_site(settings):
             kept = kept_demo(settings.base_url) if keep else None
-            made = kept or make_demo(setup, settings.base_url, opening)
+            made = kept or make_demo(setup, settings.base_url, opening, with_campaign=not fight)
             remember_address(settings.base_url)
         note = "Ctrl-C ends it, and nothing is kept."
         if keep:
@@ -140,8 +140,8 @@ def demo(
 def _announce(made: Demo, note: str, as_json: bool, opens: bool) -> None:
     import webbrowser
 
-    # The first player's seat if there is one: it is more fun to start there than as the GM.
-    start = [person["login"] for person in made["people"].values()][:2][-1]
+    # With no guide, the first player's seat if there is one: it is more fun than the GM's.
+    start = made["guide_url"] or [person["login"] for person in made["people"].values()][:2][-1]
     told = f"The demo is ready. Open {start}\nSwitch seats in the bar at the top.\n{note}"
     click.echo(json.dumps(made) if as_json else told)
     # With no screen, Python would start a text browser in this terminal.

@@ -1,4 +1,4 @@
-"""Filling an empty site with a game that is made for trying pbp."""
+"""Filling an empty site with games that are made for trying pbp."""
 
 import re
 from typing import TypedDict
@@ -9,14 +9,15 @@ from pbp.accounts import accounts, keys
 from pbp.accounts.accounts import Newcomer
 from pbp.common.refusal import Refusal
 from pbp.common.words import fold
+from pbp.demo.campaign import make_campaign
+from pbp.demo.seating import seat_everyone
 from pbp.games import games
 from pbp.games.seats import seat_in
 from pbp.rules.setup.model import Setup
 from pbp.rules.state import GM
 from pbp.store.locks import writing
-from pbp.store.site import set_site_value, site_value
+from pbp.store.site import demo_places, set_site_value, site_value
 from pbp.store.tables.accounts import Account, Session
-from pbp.store.tables.games import PLAYER, Member
 from pbp.threads import starting
 from pbp.threads.submitting import locked_visit, submit
 from pbp.writing.parts import parse_post
@@ -35,9 +36,11 @@ class Demo(TypedDict):
     thread: int
     thread_url: str
     people: dict[str, DemoPerson]
+    guide_url: str | None
 
 
-def make_demo(setup: Setup, url: str, opening: str = "/begin") -> Demo:
+def make_demo(setup: Setup, url: str, opening: str = "/begin", with_campaign: bool = False) -> Demo:
+    """The fight is made first, since scripts know it as thread 1 of game 1."""
     with writing():
         if accounts.has_accounts():
             raise Refusal("This database already has users. The demo needs an empty PBP_DATA_DIR.")
@@ -46,19 +49,15 @@ def make_demo(setup: Setup, url: str, opening: str = "/begin") -> Demo:
             pc.name: _make_account(pc.name, pc.timezone) for pc in setup.fighter if not pc.npc
         }
         game = games.create(people[GM], "A game to try")
-        seats = {
-            name: Member.add(
-                game=game.id, account=each.id, name=name, role=PLAYER, invited_email=each.email
-            ).id
-            for name, each in people.items()
-            if name != GM
-        }
+        seats = seat_everyone(game, people)
         fighters = tuple(replace(each, player=seats.get(each.name)) for each in setup.fighter)
         thread = starting.set_up_fight(
             seat_in(game.id, people[GM].id), replace(setup, fighter=fighters)
         )
         with locked_visit(thread.id, people[GM].id) as at:
             submit(at, parse_post(opening))
+        if with_campaign:
+            make_campaign(people)
         set_site_value(_THREAD, str(thread.id))
         return _demo_details(people, url, thread.id)
 
@@ -75,11 +74,13 @@ def kept_demo(url: str) -> Demo | None:
 
 
 def _demo_details(people: dict[str, Account], url: str, thread_id: int) -> Demo:
+    gm = next(iter(people.values()))
     return Demo(
         url=url,
         thread=thread_id,
         thread_url=f"{url}/threads/{thread_id}",
         people={name: _person(each, url, thread_id) for name, each in people.items()},
+        guide_url=f"{url}/demo/seat/{gm.id}?next=/demo/guide" if demo_places() else None,
     )
 
 

@@ -1,5 +1,6 @@
 """Facts about the site as a whole, and clearing away what has expired."""
 
+import json
 import secrets
 
 from pbp.settings import Settings
@@ -15,6 +16,7 @@ from pbp.store.tables.schedule import Skip
 from pbp.store.tables.site import SiteValue, Tally
 from pbp.store.tables.threads import Receipt
 
+DEMO_PLACES = "demo_places"
 _EXPIRING = (
     Session,
     Link,
@@ -39,6 +41,11 @@ def set_site_value(name: str, value: str) -> None:
         SiteValue.insert(name=name, value=value).on_conflict(
             conflict_target=[SiteValue.name], preserve=[SiteValue.value]
         ).execute()
+
+
+def demo_places() -> dict[str, str]:
+    """The paths that the demo's guide leads to. Empty where there is no demo campaign."""
+    return dict(json.loads(site_value(DEMO_PLACES) or "{}"))
 
 
 def remember_address(url: str) -> None:
