@@ -33,9 +33,10 @@ def stop_playing(seat: Seat, member: Member) -> None:
             waiting.append(f"In “{thread.title}”, nobody plays {listing(newly)}.")
     if waiting:
         waiting.append(
-            "To hand over both fighter and character, choose a player on the character’s sheet, or "
-            "post “/correct player PC PERSON”. To go on without them, post “/bench PC”, or “/end” "
-            "if they are the last on their side."
+            "To hand over both fighter and character, choose a player on the character’s sheet. "
+            "To go on without them, choose “Sit out” in the thread, or “End the fight” if they are "
+            "the last on their side. By mail, these are “/correct player PC PERSON”, “/bench PC” "
+            "and “/end”."
         )
     for gm in seat.gms:
         if waiting or gm != seat.member:

@@ -81,7 +81,7 @@ def reasons_by_kind(reader: Reader, notices: Sequence[Notice]) -> list[tuple[str
         "post": len(kinds) > 1,
         "unseen": kinds - set(ONLY_POSTS),
     }
-    in_order = sorted(said, key=lambda each: each[0] != "skipped")  # A skip is told first.
+    in_order = sorted(said, key=lambda each: each[0] not in ("skipped", "over"))  # News first.
     return [(kind, words) for kind, words in in_order if words and not needless.get(kind)]
 
 

@@ -12,6 +12,7 @@ from pbp.common.words import listing
 from pbp.rules.dice.working import Verdict, Working, natural_in, working_in_words
 
 AGAINST = "against"
+AT_STAKE = "At stake:"
 
 
 class Event(Value, frozen=True, tag=True):
@@ -332,7 +333,7 @@ def _stop_after(words: str) -> str:
 
 
 def stakes_in_words(stakes: str) -> str:
-    return f"At stake: {stakes}{_stop_after(stakes)}" if stakes else ""
+    return f"{AT_STAKE} {stakes}{_stop_after(stakes)}" if stakes else ""
 
 
 def faces_in_words(faces: tuple[int, ...]) -> str:

@@ -250,6 +250,9 @@ class Change:
         """It is a change to the fight after all, so putting the fight back is enough."""
         return False
 
+    def make_again(self, posting: "Posting") -> None:
+        """For one that went back with the fight, though its own post still stands."""
+
     def take_back(self, posting: "Posting") -> None:
         """Makes the opposite change and adds that to `posting.changes`, or refuses."""
         raise NotImplementedError

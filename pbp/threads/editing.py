@@ -72,7 +72,7 @@ def edit(stale: Visit, number: int, text: str) -> ParsedPost:
         if not is_same or sum(len(each.rolls) for each in words) != len(rolled):
             raise Refusal(
                 "An edit changes prose only, so leave each declaration and [[roll]] as it was. "
-                "To change a move, ask the GM to /undo it."
+                "To change a move, ask the GM to undo it."
             )
         _refuse_changed_asides(parsed.segments, old, is_public=post.audience is None)
         refuse_leaks(words, at.scene.fight, cast_for(at, parsed))

@@ -32,7 +32,10 @@ def change_thread(
             is_pinned = bool(at.thread.is_pinned)
         is_closed = is_locked or is_archived
         if is_closed and at.thread.status == "running":
-            raise Refusal("A running fight cannot be locked or archived. Post /pause or /end.")
+            raise Refusal(
+                "A thread cannot be locked or archived during its fight. "
+                "Choose “End the fight” first, or “Pause play” to hold it."
+            )
         title = a_title(title)
         at.thread.change(
             title=title, is_pinned=is_pinned, is_locked=is_locked, is_archived=is_archived

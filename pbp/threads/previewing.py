@@ -10,6 +10,7 @@ from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.filled_form import Fields, refuse_swallowed, unanswered
 from pbp.threads.filled import Filled
 from pbp.threads.opening import with_begin
+from pbp.threads.prepared import with_drafted_opening
 from pbp.threads.saved_rolls import with_saved_rolls
 from pbp.threads.submitting import check_post
 from pbp.threads.telling import tell_parts
@@ -42,7 +43,7 @@ def preview(
         refuse_swallowed(move or {}, parsed.segments)
         if parsed.calls_safety:
             return Preview(notes=["It pauses the scene without your name. Nothing else is posted."])
-        parsed = with_saved_rolls(at, parsed, speaker)
+        parsed = with_saved_rolls(at, with_drafted_opening(at, parsed), speaker)
         posting = check_post(at, parsed, seen, speaker)
     except Refusal as refusal:
         return Preview(error=str(refusal))

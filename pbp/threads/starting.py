@@ -63,7 +63,10 @@ def change_setup(stale: Visit, setup: Setup) -> None:
     with lock_and_reload(stale) as at:
         at.seat.require_gm()
         if at.thread.status != "setup":
-            raise Refusal("This fight has begun. Change it with /correct, /in and /out in a post.")
+            raise Refusal(
+                "This fight has begun. Change it in its thread, with “Correct”, “Bring in” and "
+                "“Take out” under “More moves”."
+            )
         _refuse_secrets_in(setup)
         prepared = scene_for(with_character_ids(at.seat.game.id, setup, setup_of(at).fighter))
         assert prepared.fight

@@ -68,7 +68,7 @@ def submit(
     if parsed.calls_safety and at.may_post:
         # The rest of the post is left out, since it would show who called for safety.
         return submit_for_the_clock(at, "safety", "")
-    parsed = with_saved_rolls(at, parsed, speaker)
+    parsed = with_saved_rolls(at, prepared.with_drafted_opening(at, parsed), speaker)
     posting = check_post(at, parsed, seen, speaker, whisper_to)
     limits.count(limits.POSTS, at.seat.account_id)
     return _apply(at, parsed, posting)

@@ -29,14 +29,12 @@ class Inbox:
 
     def gets(self, *words):
         """Reads on to the next mail that has all these words."""
-
-        def found():
-            for self.read, self.latest in list(enumerate(self.smtp.to(self.address), 1))[self.read :]:
-                self.keep()
-                if all(each in text_of(self.latest) for each in words):
-                    return text_of(self.latest)
-
-        return eventually(found)
+        while True:
+            self.latest = eventually(lambda: self.smtp.to(self.address)[self.read :])[0]
+            self.read += 1
+            self.keep()
+            if all(each in text_of(self.latest) for each in words):
+                return
 
     def keep(self):
         if folder := os.environ.get("SCREENSHOTS"):
@@ -144,7 +142,7 @@ def a_scene_with_a_check(gm, ana, ben, look):
     fill(gm, "stake", "whether you see the knife")
     look(gm, "campaign-calling")
     post(gm, "Something moves under the tarpaulin.")
-    ben.gets("whether you see the knife", "Your deadline", "/try")
+    ben.gets("whether you see the knife", "Your deadline", "“/try” to roll")
     ben.replies("I lift a corner.\n\n/try")
     ben.gets("I lift a corner.")
     ana.reload()
@@ -168,7 +166,7 @@ def a_fight_that_leaves_a_wound(gm, ana, ben, look):
     post(ana, "I back toward the rail.")
     ben.gets("wearing the tarpaulin", "/attack")
     ben.replies("I swing the lantern.\n\n/attack")
-    ben.gets("taken out")
+    ben.gets("taken out", "“/hurt TEXT”")
     ben.replies(f"/hurt {WOUND}")
     ben.gets(WOUND)
     gm.reload()
@@ -182,12 +180,11 @@ def a_fight_that_leaves_a_wound(gm, ana, ben, look):
 
 
 def the_scene_goes_on_and_xp_is_spent(gm, ana, ben, look):
+    ben.gets("Victory for Ruel", "Kiko has 1 XP", "“/xp -1")
     post(gm, "The ferry bumps the far bank. What did tonight teach you?")
     ben.gets("What did tonight teach you?", "Your deadline")
-    ben.replies("/status")
-    ben.gets("XP to spend: 1")
     ben.replies("To duck.\n\n/xp -1 Ducking")
-    ben.gets("Ducking")
+    ben.gets("Kiko spends 1 XP")
     ana.reload()
     look(ana, "campaign-goes-on")
     ana.get_by_role("link", name="Mira’s sheet").click()
@@ -209,14 +206,14 @@ def a_fight_in_which_the_wound_matters(gm, ana, ben, look):
     gm.locator(".is-owed .pick").first.click()
     gm.locator("#moves textarea:visible").first.fill("I know which shoulder it was.")
     post(gm)
-    ben.gets("which shoulder it was", WOUND, "/gamble")
+    ben.gets("Ruel, 2 steps from victory", f"-hindered({WOUND})")
     follow(ana, "Ruel’s supper")
     look(ana, "campaign-second-fight")
-    ben.replies("/gamble I tip the table onto him, one-handed +environment -hindered")
-    ben.gets("one-handed")
+    ben.replies(f"/gamble I tip the table onto him, one-handed -hindered({WOUND})")
+    ben.gets("one-handed", "chance 4 in 10")
     follow(ana)
     look(ana, "campaign-game")
-    follow(ana, "The last ferry", "Story")
+    follow(ana, "The last ferry", "Read it as a story")
     look(ana, "campaign-story")
 
 

@@ -48,7 +48,7 @@ def test_each_step_can_be_done_as_it_says(browser_of, look):
         press_post(page)
 
         go_on("Take the upper hand")
-        tap(page, "TAGS")
+        tap(page, "State a fact")
         page.locator("#moves textarea:visible").fill("I have two pistols, and you have one arm.")
         press_post(page)
 

@@ -161,3 +161,25 @@ def test_a_player_whose_pc_has_died_writes_and_rolls_as_their_new_one(site):
     assert (mira.posts()[-1]["byline"], told(mira)[:11]) == ("Wren", "Wren rolled")
     gm.post("/call everyone: Lore")
     assert "Mira" not in told(gm)
+
+
+def test_an_amendment_cannot_leave_the_winner_dead_on_their_sheet(site):
+    gm, mira, *_ = scene(site)
+    gm.api("/games/1/fights", {"toml": LETHAL.replace("[duel]", "[duel]\nrange = [-1, 1]")})
+    gm.post("/begin To the death")
+    mira.post("/fact I hold the stair.")
+    # Only a 10 fails at the best chance, so go again until one fails that could have worked.
+    worst, best = (
+        "-risky -repeated -countered -predictable",
+        "+strength +weakness +reversal +unexpected",
+    )
+    while gm.post(f"/gamble I lunge {worst}")["fight"]["result"]["winner"] != "Mira" or (
+        "shows 10" in told(gm)
+    ):
+        gm.post("/undo")
+    gm.post("/aftermath all")
+    assert "its aftermath is written" in refusal(gm, f"/amend {best}")
+    assert cast(gm)["Ruel"]["dead"]
+    assert gm.post(f"/undo\n/amend {best}")["fight"]["result"]["winner"] == "Ruel"
+    assert not cast(gm)["Ruel"]["dead"]
+    assert cast(gm)["Mira"]["xp"] == 1

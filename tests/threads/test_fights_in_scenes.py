@@ -180,3 +180,14 @@ def test_the_form_starts_one(site):
     assert page.submit("text", chosen, text="Knives!").problem is None
     assert list(gm.fight()["pool"]["status"]) == ["Mira", "Thug 1", "Thug 2", "Thug 3"]
     assert not gm.get("/threads/1?extras").soup.find(attrs={"name": "move:+brawl"})
+
+
+def test_a_bare_begin_posts_the_drafted_opening_and_prose_takes_its_place(site):
+    gm, mira, *_ = scene(site)
+    page = gm.get(f"/threads/{prepare(gm)}/setup")
+    page.submit("Save, and begin later", opening="Torches flare.")
+    gm.post("/begin the ambush\n/fact I hold the stair.")
+    assert "Torches flare." in mira.posts()[-1]["text"]
+    gm.post("/undo")
+    gm.post("The lamps go out.\n\n/begin the ambush")
+    assert "Torches flare." not in mira.posts()[-1]["text"]

@@ -54,3 +54,11 @@ def test_each_page_of_a_long_story_charts_its_own_posts(site, monkeypatch):
     monkeypatch.setattr(story, "POSTS_ON_A_PAGE", 5)
     assert len(whole) == 5
     assert (meters(1), meters(6)) == (whole[:3], whole[2:])
+
+
+def test_a_story_names_each_character_in_their_colour(site):
+    gm, mira, _ = site.fight(DUEL)
+    mira.post("I circle.")
+    gm.post("Rain.")
+    tellers = mira.get("/threads/1/story").soup.select(".teller")
+    assert [each["class"] for each in tellers] == [["teller", "hue-1"], ["teller"]]

@@ -6,10 +6,12 @@ Mail programs wrap lines anywhere, so a declaration is escaped wherever it is in
 import re
 
 from pbp.mail.reading.notice_markers import END_MARKER, FINGERPRINT, TOP_MARKER
+from pbp.rules.events import Event
+from pbp.rules.stored import read_event
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
 from pbp.writing.bbcode import without_styles
-from pbp.writing.parts import Part, aside_in_words
+from pbp.writing.parts import EVENT, Part, aside_in_words
 
 _SLASH = re.compile(
     r"/(?<![^\s>;`\u200b-\u200f\u2060]/)(?=[^\W\d_]|<|[^\S\n]++(?:{})\b)".format("|".join(VERBS)),
@@ -44,13 +46,26 @@ def with_verbs_quoted(text: str) -> str:
 
 
 def post_as_text(post: Shown) -> str:
-    """A post's text with "Roll:" for "/roll", behind a bar that sets it apart from results."""
-    written = [part for part in post.parts if part.kind in VERBS or part.is_prose]
+    """A post's words, with "Fact:" for "/fact", behind a bar that sets them apart from results."""
+    events = [read_event(part.event) for part in post.parts if part.kind == EVENT]
+    written = [part for part in post.parts if _has_words_of_its_own(part, events)]
     has_one_voice = sum(part.kind == "as" for part in written) == 1  # The byline then names it.
     texts = [_as_text(part) for part in written if not (has_one_voice and part.kind == "as")]
     return "\n".join(
         f"| {line}".rstrip() for line in without_styles("\n\n".join(texts)).splitlines()
     )
+
+
+def _has_words_of_its_own(part: Part, events: list[Event]) -> bool:
+    """Any other declaration is left to its result, as it is on the page."""
+    if part.is_prose or part.kind in ("as", "aside", "pass"):
+        return True
+    if not (verb := VERBS.get(part.kind)):
+        return False
+    is_retold = not verb.is_story and any(each.answers(part.kind) for each in events)
+    if part.secret:
+        return not is_retold
+    return verb.runs_on and not verb.secrecy and not is_retold
 
 
 def _as_text(part: Part) -> str:

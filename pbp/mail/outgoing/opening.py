@@ -10,6 +10,7 @@ from pbp.mail.outgoing.letters import Letter
 from pbp.mail.outgoing.mailed_posts import without_tags
 from pbp.mail.outgoing.sections import Section
 from pbp.mail.reading.lines import URL
+from pbp.rules.events import AT_STAKE
 from pbp.rules.state import Fight
 from pbp.threads.telling import THE_WORLD, tell
 from pbp.threads.visibility import Shown
@@ -43,9 +44,11 @@ def _in_a_line(post: Shown, fight: Fight | None) -> str:
     """Its last result that matters to the story, or else its last words."""
     public = replace(post, parts=[part for part in post.parts if not part.secret])
     pieces = [each for each in tell(public, fight).pieces if _words_in(each.story)]
-    if results := [each for each in pieces if not each.is_writing]:
+    outcomes = (each for each in pieces if not each.is_writing)
+    # The stakes of a called check mean nothing without the words that led to it.
+    if results := [each for each in outcomes if not _words_in(each.story).startswith(AT_STAKE)]:
         return _excerpt(_SENTENCE_END.split(_words_in(results[-1].story))[0])
-    if not pieces:
+    if not (pieces := [each for each in pieces if each.is_writing]):
         return ""
     words, by = _excerpt(_words_in(pieces[-1].story)), pieces[-1].by
     return f"“{words}”" if by == THE_WORLD else f"{by or post.byline or post.author}: “{words}”"

@@ -119,6 +119,8 @@ def section(
     if (fight or with_sheet) and (card := aftermath.card_for(at)) and not card.changes_nothing:
         lists = {"The aftermath": _aftermath_in_words(card)} | lists
     advice = help_with(fight, at.seat.person, [option.verb for option in owed]) if fight else []
+    if with_sheet or (not at.scene.current_fight and _may_bring_xp(fight, fitting)):
+        advice += _xp_to_spend(at)
     seen = at.map
     return Section(
         at,
@@ -166,6 +168,21 @@ def _standing(at: Visit, fight: Fight | None, with_waits: bool) -> list[str]:
     if fight:
         return [*paused, *recap(fight, with_waits, at.map), *conditions_in_words(fight)]
     return paused + tokens_in_words(at.map.tokens if at.map else (), at.scene.fight)
+
+
+def _may_bring_xp(fight: Fight | None, posts: list[Shown]) -> bool:
+    awards = (part for post in posts if not post.is_own for part in post.parts if part.kind == "xp")
+    return bool(fight and fight.xp) or any(awards)
+
+
+def _xp_to_spend(at: Visit) -> list[str]:
+    pcs = [each for each in characters.known_to(at.seat) if each.player == at.seat.person.id]
+    return [
+        f"{each.name} has {each.xp:,} XP. To spend one, write a line like "
+        f"“/xp {f'{each.name}: ' if pcs[1:] or at.seat.is_gm else ''}-1 Swimming”."
+        for each in pcs
+        if each.xp
+    ]
 
 
 def _aftermath_in_words(card: aftermath.Card) -> list[str]:

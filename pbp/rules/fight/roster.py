@@ -11,18 +11,18 @@ from pbp.rules.fight.standings import set_standing, side_named
 from pbp.rules.parsing.segment import Segment, required_text
 from pbp.rules.posting import Posting, with_one
 from pbp.rules.setup import extras
+from pbp.rules.setup.line_up import without_hurt
 from pbp.rules.setup.model import Fighter, Side
 from pbp.rules.setup.validation import validated_with_sheets
 from pbp.rules.sheets import death
 from pbp.rules.sheets.live import live_sheet, without_living_part
 from pbp.rules.speakers import characters
 from pbp.rules.state import Fight
-from pbp.rules.system_interface import system_of
+from pbp.rules.system_interface import play_of, system_of
 from pbp.rules.system_interface.play import awaited_pcs
-from pbp.rules.verbs.inputs import OPTIONAL_TEXT, TEXT, Input
+from pbp.rules.verbs.inputs import OPTIONAL_TEXT, TEXT, Chip, Input
 from pbp.rules.verbs.kinds import FighterMove, Move, PersonMove
 
-_WITH_HURT = re.compile(r"\((?:badly )?hurt\b", re.I)
 _WITH_SIDE = re.compile(r"(.+?),? (?:on )?side:? (.+)", re.I)
 
 
@@ -49,11 +49,13 @@ def _out(posting: Posting, segment: Segment) -> None:
 
 def _in(posting: Posting, segment: Segment) -> None:
     fight = posting.fight
-    found = None if whole_name(segment.line, fight.names) else _WITH_SIDE.fullmatch(segment.line)
-    typed = found[1] if found else segment.line
-    if _WITH_HURT.search(typed):
+    line, hurt = without_hurt(segment.line)
+    found = None if whole_name(line, fight.names) else _WITH_SIDE.fullmatch(line)
+    typed = found[1] if found else line
+    if hurt and not _may_join_hurt(fight):
         raise Refusal(
-            "Only those who start a fight start it hurt. Bring them in, then /correct it."
+            "In this kind of fight, a latecomer’s wounds count only as their lasting conditions. "
+            "Bring them in without “hurt”."
         )
     sheets = characters(posting)
     absent = [name for name in sheets if name in fight.out or name not in fight.names]
@@ -62,15 +64,21 @@ def _in(posting: Posting, segment: Segment) -> None:
     if found and not whole_name(typed, sheets) and not fits_absent:
         cast = posting.cast.characters()
         for npc in extras.extras_in(typed, cast, fight.names) or [extras.new_npc(typed, cast)]:
-            _add(posting, npc, found[2])
+            _add(posting, replace(npc, hurt=hurt), found[2])
         return
     name = whole_name(typed, sheets) or pick(typed, absent if fits_absent else sheets, "fighter")
     if name in fight.names:
+        if hurt:
+            raise Refusal(f"{name} has been in this fight, which knows how hurt they are.")
         _bring_back(posting, sheets[name], found[2] if found else None)
     elif found:
-        _add(posting, sheets[name], found[2])
+        _add(posting, replace(sheets[name], hurt=hurt), found[2])
     else:
         raise Refusal(f"Name a side for {name}, like: /in {name} side {fight.sides[0]}")
+
+
+def _may_join_hurt(fight: Fight) -> bool:
+    return play_of(fight).may_join_hurt
 
 
 def _bring_back(posting: Posting, fighter: Fighter, typed_side: str | None) -> None:
@@ -101,6 +109,8 @@ def _add(posting: Posting, sheet: Fighter, typed_side: str) -> None:
     posting.set_fight(setup=validated_with_sheets(setup))
     set_standing(posting, sheet.name, "joins")
     posting.tell(f"{sheet.name} joins the fight{', as an NPC,' if sheet.npc else ''} for {side}.")
+    if sheet.hurt:
+        posting.tell(f"{sheet.name} arrives hurt.", "fate")
 
 
 def _excuse(posting: Posting, segment: Segment) -> None:
@@ -169,6 +179,14 @@ MOVES: dict[str, Move] = {
                 chips=lambda asking: (),
             ),
             Input("SIDE", keyword="side", optional=True, label="On which side, if they are new"),
+            Input(
+                "(hurt)",
+                "choice",
+                optional=True,
+                only_if=_may_join_hurt,
+                label="In what state, if they are new",
+                chips=lambda asking: [Chip("(hurt)", "Hurt"), Chip("(hurt 2)", "Badly hurt")],
+            ),
         ),
         gm_only=True,
         make=_in,

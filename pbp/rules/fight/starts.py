@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -74,7 +75,7 @@ def _start_a_wheel(posting: Posting, segment: Segment) -> None:
 
 def _begin_prepared(posting: Posting, segment: Segment) -> None:
     _require_room(posting)
-    prepared = _by_title(posting.cast)
+    prepared = by_title(posting.cast.prepared())
     if not prepared:
         verbs = listing([f"/{each.starting_verb or each.name}" for each in SYSTEMS.values()], "or")
         raise Refusal(f"No fight is prepared. Set one up first, or start one here with {verbs}.")
@@ -140,17 +141,17 @@ def _introduce(posting: Posting) -> None:
         posting.tell(f"{listing(new)} {'are new NPCs' if new[1:] else 'is a new NPC'}.")
 
 
-def _by_title(cast: Cast) -> dict[str, Prepared]:
+def by_title(fights: Sequence[Prepared]) -> dict[str, Prepared]:
     """Fights that share a title are told apart by their threads' numbers."""
-    titles = Counter(name_key(each.setup.title) for each in cast.prepared())
+    titles = Counter(name_key(each.setup.title) for each in fights)
     return {
         each.setup.title + f" #{each.thread}" * (titles[name_key(each.setup.title)] > 1): each
-        for each in cast.prepared()
+        for each in fights
     }
 
 
 def line_to_begin(cast: Cast, thread: int) -> str:
-    titles = (title for title, each in _by_title(cast).items() if each.thread == thread)
+    titles = (title for title, each in by_title(cast.prepared()).items() if each.thread == thread)
     return f"/begin {next(titles, '')}"
 
 
@@ -242,7 +243,9 @@ THREAD_VERBS = {
     "begin": _start_verb(
         title="A prepared fight",
         meaning="begin a prepared fight in this scene",
-        inputs=(Input("TITLE", "choice", label="Which", picks=lambda w: _by_title(w.cast)),),
+        inputs=(
+            Input("TITLE", "choice", label="Which", picks=lambda w: by_title(w.cast.prepared())),
+        ),
         is_offered=lambda writer: _has_room(writer) and bool(writer.cast.prepared()),
         make=_begin_prepared,
     ),

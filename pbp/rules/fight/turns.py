@@ -64,8 +64,8 @@ def duties_of(scene: Scene, person: Person) -> list[Duty]:
 def _asked_for(scene: Scene, person: Person) -> DutyKind:
     if not (calls := scene.calls_on(person.id)):
         return REPLY
-    checks = dict.fromkeys(f"{each.skill} against {each.against}" for each in calls)
-    return replace(CALLED, in_words=shortened(f"a check of {listing(list(checks))}", 120))
+    checks = dict.fromkeys(each.skill for each in calls)
+    return replace(CALLED, in_words=shortened(f"a roll for {listing(list(checks))}", 120))
 
 
 def owed_since(scene: Scene, duty: Duty, person: Person) -> int:

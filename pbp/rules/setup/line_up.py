@@ -27,6 +27,7 @@ MOST_NAME = 60
 _VERSUS = re.compile(r"(?:^| )(?:vs?|versus|against)(?:[.:]+ ?| |$)", re.I)
 _SEPARATOR = re.compile(r"( ?[,;&+] ?(?:and )?| and )(?![^()]*\))", re.I)
 _NOTES = re.compile(r"(.+?) ?\(([^()]*)\)[.!]?")
+_BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _MOST_PIECES_OF_A_NAME = 4
 _NEW = "new"
 _NOTE = re.compile(r"(?P<new>new)?[ ,]*(?:(?P<badly>badly )?(?P<hurt>hurt) ?(?P<steps>[1-9])?)?")
@@ -108,6 +109,18 @@ def _noted(entry: str) -> tuple[str, str]:
     return (found[1], name_key(found[2])) if found else (entry, "")
 
 
+def without_hurt(line: str) -> tuple[str, int]:
+    """The line with no note like "(hurt 2)", and that note's steps."""
+    for brackets in _BRACKETS.finditer(line):
+        if (note := _NOTE.fullmatch(name_key(brackets[1]))) and note["hurt"]:
+            return (line[: brackets.start()] + line[brackets.end() :]).strip(), _steps_in(note)
+    return line, 0
+
+
+def _steps_in(note: re.Match[str]) -> int:
+    return int(note["steps"] or 1 + bool(note["badly"])) if note["hurt"] else 0
+
+
 def _fighters_for(entry: str, cast: Cast, taken: list[str]) -> list[Fighter]:
     is_a_name = whole_name(entry, (each.name for each in cast.characters()))
     typed, note = (entry, "") if is_a_name else _noted(entry)
@@ -116,7 +129,7 @@ def _fighters_for(entry: str, cast: Cast, taken: list[str]) -> list[Fighter]:
             f"{quoted(note)} means nothing after a name, which may have (hurt), (hurt 2) or "
             f"({_NEW}). To say it, use the next line."
         )
-    hurt = int(found["steps"] or 1 + bool(found["badly"])) if found["hurt"] else 0
+    hurt = _steps_in(found)
     return [replace(each, hurt=hurt) for each in _meant_by(typed, bool(found["new"]), cast, taken)]
 
 

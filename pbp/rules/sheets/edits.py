@@ -114,6 +114,14 @@ class SheetEdited(Value, Change, frozen=True, tag=True):
             hidden = is_secret(posting, fighter, f"field:{self.made.field}")
             posting.events.append(SheetChanged("", stays, hidden))
 
+    def make_again(self, posting: Posting) -> None:
+        if not (self.is_in_the_fight and (fighter := self._fighter(posting))):
+            return
+        sheet, made = live_sheet(posting, fighter), self.made
+        if isinstance(made, FieldEdit):  # An amount is added to whatever the field now holds.
+            made = replace(made, before=made.after, after=made.before).opposite(sheet) or made
+        keep(posting, made.applied_to(sheet))
+
     def _fighter(self, posting: Posting) -> Fighter | None:
         if self.character and (stored := posting.cast.sheet(self.character)):
             return stored

@@ -92,6 +92,8 @@ class Play:
     """This post has done the duty, though the state will not show that until it settles."""
     what_lasts: Callable[[Fight, Fighter], list[str]] = lambda fight, fighter: []
     """A fighter's wounds once the fight is over, which the GM is offered as lasting conditions."""
+    may_join_hurt: bool = False
+    """Whether `set_standing` heeds `Fighter.hurt` for someone who joins late."""
     after_step: Callable[[Posting], None] = lambda posting: None
     """Called after each post that has moved the fight."""
     undoing: Callable[[Posting, Step], Undoing] = lambda posting, step: Undoing(step.before)

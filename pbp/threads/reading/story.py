@@ -23,6 +23,7 @@ _DICE_OF_A_ROLL = re.compile(r"<small>[^<]*</small> ")
 class Passage:
     by: str
     html: str
+    character: int | None
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,18 @@ class Swing:
 
 def passages(at: Visit, first: int = 1) -> list[Passage]:
     posts = shown_between(at, first, first + POSTS_ON_A_PAGE - 1)
+    fighters = at.scene.fight.fighters if at.scene.fight else ()
+    # A post may also hold someone else's words, such as a prepared fact.
+    ids = {each.name: each.character for each in fighters}
+    ids |= {post.byline: post.character for post in posts if post.character}
     found = []
     for post in posts:
         if not post.void and not post.whispered_to:
             pieces = (each for each in tell(post, at.scene.fight).pieces if each.story)
             for by, own in groupby(pieces, lambda piece: piece.by):
                 html = _DICE_OF_A_ROLL.sub("", "".join(each.story for each in own))
-                found.append(Passage(by or post.byline or post.author, html))
+                character = ids.get(by) if by else post.character
+                found.append(Passage(by or post.byline or post.author, html, character))
     return found
 
 

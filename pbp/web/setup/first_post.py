@@ -27,6 +27,8 @@ def begin_in_scene(prepared: int, scene: int, opening: str) -> Response:
     at = my_visit(prepared)
     if my_visit(scene).seat.game.id != at.seat.game.id:
         raise NotFound
+    if not opening.strip():  # They have emptied it, so the one that was drafted is not wanted.
+        drafts.discard(at, origin_sent())
     line = line_to_begin(cast_for(at, render_segments([])), prepared)
     text = f"{line}\n\n{without_begin(opening)}".rstrip()
     return _post(scene, text, text)

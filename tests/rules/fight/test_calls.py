@@ -104,9 +104,9 @@ def test_in_a_story_it_is_called_by_form_and_rolled_by_one_tap(scene):
     assert not form.post("The bank gives way.").problem
     assert "Waiting for Mira and Ruel to roll a check." in gm.get("/threads/2").text
     notice = text_of(mira.mail()[-1])
-    assert all(each in notice for each in ("Swimming against 5", "the weir", "“/try”"))
+    assert all(each in notice for each in ("Swimming, needing 5", "the weir", "“/try”"))
     mira.post("How deep is it?", thread=2)
-    assert list(awaited(gm).values()) == ["a check of Swimming against 5"] * 2
+    assert list(awaited(gm).values()) == ["a roll for Swimming"] * 2
     page = mira.get("/threads/2").submit("Roll Swimming", text="I kick off my boots.")
     assert "At stake: <i>the weir." in page.soup.select("article")[-1].text
     assert "Roll Swimming" not in page.text

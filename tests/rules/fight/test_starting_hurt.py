@@ -41,3 +41,14 @@ def test_a_wheel_alone_has_no_harm_to_start_with():
     game = Game("[wheel]")
     game.says("GM", "/end")
     assert "nobody can start it hurt" in game.refuses("GM", "/wheel 4 The fall who: Mira (hurt)")
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("Bosun (hurt) side Sable", "inconvenienced"), ("Bosun side Sable (Hurt 9)", "harmed")],
+)
+def test_a_latecomer_to_a_pool_fight_can_arrive_hurt(line, status):
+    game = Game("[pool]", CREW)
+    assert "Bosun arrives hurt." in game.says("GM", f"/in {line}")
+    assert f"Bosun is {status}" in game.says("GM", "/hurt Bosun: a limp")
+    assert "lasting conditions" in Game("[duel]", CREW).refuses("GM", f"/in {line}")

@@ -120,3 +120,14 @@ def test_whoever_has_a_pc_on_loan_keeps_its_sheet():
     game.says("Mira", "/lend to Old Tomás")
     game.says("Old Tomás", "/add Mira: HP -1")
     assert fields(game)["HP"] == "11/20"
+
+
+def test_an_amendment_keeps_the_changes_of_posts_that_it_does_not_take_back():
+    game = Game("[duel]", 'fighter = [{name = "Mira"}, {name = "Ruel", fields = {HP = "9/9"}}]\n')
+    game.says("Mira", "/fact I hold the stair.")
+    game.says("Ruel", "/gamble I feint", 5)
+    game.says("Ruel", "/fact I am behind her.\n/add HP -1")
+    game.says("GM", "/add Ruel: HP -3\n/condition Ruel: winded")
+    game.says("GM", "/set Ruel: Gold = 2\n/amend -risky")
+    assert fields(game, "Ruel") == {"HP": "6/9", "Gold": "2"}
+    assert game.fight.fighter("Ruel").conditions == ("winded",)

@@ -94,6 +94,7 @@ def _amend(posting: Posting, segment: Segment) -> None:
         set_duel(posting, last_gamble=replace(last, gamble=gamble))
         return
     go_back_to(posting, last.before, last.post)
+    _keep_changes_since(posting, last.post)
     posting.mark_changed("undo")
     assert posting.step
     if not last.is_overruled:
@@ -111,6 +112,17 @@ def _amend(posting: Posting, segment: Segment) -> None:
         posting,
         last_gamble=replace(last, gamble=gamble, success=success, since=(), is_overruled=True),
     )
+
+
+def _keep_changes_since(posting: Posting, gamble: int) -> None:
+    """Posts that made no move still stand, and so does what they did to extras' sheets."""
+    changes, number = list(posting.changes), posting.scene.head
+    while number > gamble:
+        step = posting.past.step(number)
+        changes[:0] = () if step.moved_fight else step.changes
+        number = step.previous
+    for change in changes:
+        change.make_again(posting)
 
 
 def note_move_since_gamble(posting: Posting) -> None:

@@ -37,6 +37,7 @@ SYSTEM = System(
         skip=duties.skip,
         settle=rounds.settle,
         set_standing=wounds.follow_standing,
+        may_join_hurt=True,
         round_of=lambda fight: pool_of(fight).round,
         awaited_each_turn=duties.waited_for,
         check_post=misplaced_words.check_post,

@@ -87,10 +87,10 @@ def _rules_in_brief(fight: Fight) -> str:
 
 
 def _help_with(fight: Fight, person: Person, verbs: Collection[str]) -> list[str]:
-    hurt = [
-        each for each in fight.still_in() if person.runs(each) and lacks_words(fight, each.name)
-    ]
-    if not hurt or "attack" not in verbs:
+    """A player who has been taken out owes nothing, and has the most to tell."""
+    fighters = fight.still_in() if person.is_gm else fight.fighters
+    hurt = [each for each in fighters if person.runs(each) and lacks_words(fight, each.name)]
+    if not hurt or not ("attack" in verbs or hurt[0].name in fight.taken_out):
         return []
     name = f"{hurt[0].name}: " if person.is_gm or hurt[1:] else ""
     return [f"“/hurt {name}TEXT” describes the wound."]

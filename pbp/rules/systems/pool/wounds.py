@@ -24,7 +24,11 @@ def follow_standing(posting: Posting, name: str, change: StandingChange) -> None
         wound = track.at(track.top)
         orders.pop(name, None)
     else:
-        wound = {"joins": 0, "back": track.at(track.top - 1), "unbenched": wound_on_bench}[change]
+        wound = {
+            "joins": at_the_start(posting.fight)[name],
+            "back": track.at(track.top - 1),
+            "unbenched": wound_on_bench,
+        }[change]
     set_pool(posting, wounds=pool.wounds | {name: wound}, orders=orders, benched_wounds=benched)
 
 
