@@ -68,7 +68,8 @@ def make_campaign(people: dict[str, Account]) -> None:
         "game": f"/games/{game.id}",
         "sheet": f"/games/{game.id}/characters/{cast[0]}",
         "first scene": f"/threads/{scenes[0]}",
-        "second scene": f"/threads/{scenes[1]}#write",
+        "second scene": f"/threads/{scenes[1]}",
+        "composer": f"/threads/{scenes[1]}#write",
         "mail": "/demo/mail",
     }
     set_site_value(DEMO_PLACES, as_json(places))

@@ -49,7 +49,7 @@ def test_each_step_can_be_done_as_it_says(browser_of, look):
 
         go_on("Take the upper hand")
         tap(page, "State a fact")
-        page.locator("#moves textarea:visible").fill("I have two pistols, and you have one arm.")
+        page.get_by_label("Your fact").fill("I have two pistols, and you have one arm.")
         press_post(page)
 
         go_on("Gamble")

@@ -14,7 +14,7 @@ from pbp.rules.parsing.segment import Segment
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
 from pbp.rules.sheets.edits import XpEdit, edit
-from pbp.rules.sheets.events import SheetChanged, sentence
+from pbp.rules.sheets.events import SheetChanged
 from pbp.rules.sheets.live import Edited, character_of, live_sheet
 from pbp.rules.sheets.naming import is_owner, read_line
 from pbp.rules.state import Fight
@@ -66,11 +66,12 @@ def _move(posting: Posting, fighter: Fighter, amount: int, why: str) -> None:
         raise Refusal(f"Only {fighter.name}’s own player, or a GM, spends that XP.")
     has = balance(posting, fighter)
     edit(posting, fighter, xp_edit(posting.poster, fighter, has, amount, why), why)
+    moved = f"{abs(amount):,} XP ({why})" if why else f"{abs(amount):,} XP"
     if amount > 0:
-        words = f"{fighter.name} gains {amount:,} XP, and has {has + amount:,}"
+        words = f"{fighter.name} gains {moved}, and has {has + amount:,}."
     else:
-        words = f"{fighter.name} spends {-amount:,} XP, and has {has + amount:,} left"
-    posting.events.append(SheetChanged("xp", sentence(words, why)))
+        words = f"{fighter.name} spends {moved}, and has {has + amount:,} left."
+    posting.events.append(SheetChanged("xp", words))
 
 
 def refuse_taking_spent_xp(posting: Posting, before: Fight | None) -> None:

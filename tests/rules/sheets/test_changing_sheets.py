@@ -106,7 +106,7 @@ def test_xp_is_awarded_by_the_gm_and_spent_on_something(game):
     game.says("GM", "/xp Mira +2 the rescue\n/end")
     assert "what the XP is spent on" in game.refuses("Mira", "/xp -1")
     assert (
-        game.says("Mira", "/xp −3 XP: Swimming") == "Mira spends 3 XP, and has 0 left (Swimming)."
+        game.says("Mira", "/xp −3 XP: Swimming") == "Mira spends 3 XP (Swimming), and has 0 left."
     )
 
 

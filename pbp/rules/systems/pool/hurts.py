@@ -93,6 +93,8 @@ def _hurt(posting: Posting, segment: Segment) -> None:
         )
     fight, hurts = posting.fight, pool_of(posting.fight).hurts
     set_pool(posting, hurts=hurts | {name: hurts.get(name, {}) | {_rung_of(fight, name): words}})
+    if not posting.poster.is_gm:
+        posting.actors[posting.place] = name
     posting.events.append(HurtNamed(name, status_of(fight, name), words))
 
 
