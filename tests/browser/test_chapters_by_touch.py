@@ -24,4 +24,6 @@ def test_chapters_are_made_ordered_and_filled_by_touch(browser_of):
         gm.get_by_role("checkbox").first.tap()
         gm.get_by_label("Move those ticked").select_option(label="The fall")
         gm.get_by_role("button", name="Move").tap()
-        expect(gm.locator("#in-1 + ul")).to_contain_text("The falling airship")
+        expect(gm.locator("[id^=in-]:has-text('The fall') + ul")).to_contain_text(
+            "The falling airship"
+        )
