@@ -73,6 +73,14 @@ def test_posting_keeps_the_page_and_the_die_lands(demo, browser_of, motion, anim
     assert page.evaluate("window.isSamePage")
 
 
+def test_a_move_from_another_tab_arrives_with_its_chance(demo, browser_of):
+    call(f"{demo['url']}/api/v1/threads/1/posts", demo["people"]["Mira"], {"text": "/fact Up."})
+    watching, writing = (seated(browser_of, demo, "Ruel") for _ in range(2))
+    tap(writing, "Gamble", "Risky")
+    for page in (writing, watching):
+        expect(page.locator("#chance")).to_have_text("4 in 10", timeout=20_000)
+
+
 def test_a_moves_words_are_kept_offline_and_when_the_move_is_taken_away(demo, browser_of):
     page = seated(browser_of, demo, "Mira")
     tap(page, "State a fact")

@@ -107,8 +107,9 @@ function showMoves(moves) {
 // Shows the draft that the server chose for this page, unless the box has unsaved text.
 function adoptDraft(draft, moves) {
   if (!composer() || isUnsaved() || inFlight) return;
-  fill(draft);
+  fill(JSON.parse(draft.fields));
   showMoves(moves);
+  byId("chance").textContent = draft.chance;
   stored = words();
 }
 

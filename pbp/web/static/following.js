@@ -90,7 +90,7 @@ function showRest(page, mayTakeDraft) {
   if (newBox && !isUnsaved()) {
     byId("box").replaceWith(newBox);
     startComposer();
-  } else if (mayTakeDraft) adoptDraft(JSON.parse(page.getElementById("draft").dataset.fields), page.getElementById("moves"));
+  } else if (mayTakeDraft) adoptDraft(page.getElementById("draft").dataset, page.getElementById("moves"));
 }
 
 function showRefusal(status) {

@@ -12,7 +12,13 @@ from pbp.threads.reading.following import changed_posts, page_checksum
 from pbp.threads.visibility import shown_between
 from pbp.web import visitor
 from pbp.web.pages import my_visit, page
-from pbp.web.threads.thread_page import POSTS_ON_A_PAGE, draft_form, live_values, posts_html
+from pbp.web.threads.thread_page import (
+    POSTS_ON_A_PAGE,
+    draft_form,
+    draft_preview,
+    live_values,
+    posts_html,
+)
 
 routes = Blueprint("following", __name__, url_prefix="/threads/<id:thread_id>")
 
@@ -42,6 +48,8 @@ def news(thread_id: int) -> Response:
     own = next(filter(origin.owns, saved), None)
     # A page on which nothing is being written takes up the latest draft.
     own = own or (saved[0] if saved and "writing" not in request.args else None)
+    form = draft_form(at, own, bookmark)
+    has_a_move = form["move"] and at.may_post and not is_same
     return page(
         "threads/news.html",
         posts=posts_html(at, posts, bookmarks.read_by(at, bookmark)) if posts else "",
@@ -50,10 +58,10 @@ def news(thread_id: int) -> Response:
         state=state,
         is_same=is_same,
         box_shown=request.args.get("box"),
-        form=draft_form(at, own, bookmark),
+        form=form,
         others=[each for each in saved if each is not own],
         is_unsaved=False,
-        preview=None,
+        preview=draft_preview(at, own) if own and has_a_move else None,
         **{"at": at} if is_same else live_values(at, waits, bookmark),
     )
 

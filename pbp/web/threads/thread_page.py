@@ -24,7 +24,7 @@ from pbp.store.tables.schedule import Wait, waits_in
 from pbp.threads import drafts, editing, visibility
 from pbp.threads.drafts import Words
 from pbp.threads.filled import filled_for
-from pbp.threads.previewing import preview_of_form
+from pbp.threads.previewing import Preview, preview_of_form
 from pbp.threads.reading import bookmarks
 from pbp.threads.reading.bookmarks import ReadPosts
 from pbp.threads.reading.catching_up import WORTH_A_RECAP
@@ -56,10 +56,14 @@ def thread_page(at: Visit) -> Response:
     status = number_in(request.args.get("refused")) or 0
     values: dict[str, Any] = {"error": error, "is_unsaved": bool(quoted), "preview": None}
     if draft and ("preview" in request.args or form["move"]):
-        filled = filled_for(draft.text, draft.filled)
-        values["preview"] = preview_of_form(at, filled, draft.seen, draft.speaker or None)
+        values["preview"] = draft_preview(at, draft)
     status = status if error and status in range(400, 500) else 200
     return _page(at, status, form, saved, draft, bookmark, values)
+
+
+def draft_preview(at: Visit, draft: SavedDraft) -> Preview:
+    filled = filled_for(draft.text, draft.filled)
+    return preview_of_form(at, filled, draft.seen, draft.speaker or None)
 
 
 def unsent_page(at: Visit, status: int, error: str, words: Words) -> Response:
