@@ -54,6 +54,7 @@ class Delivery(Table):
     kind = TextField()
     post = IntegerField()
     detail = TextField()
+    told = IntegerField()
     replaces_mail = BooleanField()
     created_at = BigIntegerField()
     due_at = BigIntegerField(index=True)

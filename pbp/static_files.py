@@ -28,6 +28,7 @@ def static_files() -> dict[str, bytes]:
     return files
 
 
+@cache
 def static_urls() -> dict[str, str]:
     """An address changes with its file, so browsers may keep each for good."""
     return {

@@ -19,7 +19,9 @@ from pbp.deleting.recent import erase_expired
 from pbp.images import unused_images
 from pbp.mail.imap.polling import MailboxTrouble, poll_mailbox
 from pbp.mail.outgoing.sending import send_due_mail
+from pbp.notify.channels import PUSH
 from pbp.notify.delivering import Prepare, sender_for
+from pbp.push import sending as push
 from pbp.settings import Settings
 from pbp.store.database import connected, temporary_errors
 from pbp.store.site import delete_expired_rows
@@ -31,7 +33,7 @@ REPEAT_AFTER = 300
 """Seconds before a trouble that goes on is logged again."""
 
 
-CHANNELS: dict[str, Prepare] = {}
+CHANNELS: dict[str, Prepare] = {PUSH: push.prepare}
 """What sends an alert by each channel beside mail."""
 
 

@@ -4,10 +4,11 @@ import hashlib
 import secrets
 from typing import Literal
 
-from peewee import ModelSelect
+from peewee import Expression, ModelSelect
 
 from pbp.common import clock
 from pbp.common.lengths import DAY, HOUR
+from pbp.notify import contacts
 from pbp.store import tallies
 from pbp.store.locks import writing
 from pbp.store.prebuilt_queries import first, prebuilt
@@ -70,14 +71,24 @@ def _holders(digest: str, kind: str, now: int) -> "ModelSelect[Account]":
     )
 
 
+def session_with(secret: str) -> Session | None:
+    return Session.get_or_none(Session.digest == digest_of(secret))
+
+
 def close_session(secret: str) -> None:
+    _close(Session.digest == digest_of(secret))
+
+
+def _close(which: Expression) -> None:
     with writing():
-        Session.delete().where(Session.digest == digest_of(secret)).execute()
+        contacts.drop_with_sessions(which)
+        Session.delete().where(which).execute()
 
 
 def sign_out(secret: str) -> None:
     """The row stays, so that limits on password guesses still recognise the owner's browser."""
     with writing():
+        contacts.drop_with_sessions(Session.digest == digest_of(secret))
         Session.update(kind="signed_out").where(Session.digest == digest_of(secret)).execute()
 
 
@@ -97,8 +108,7 @@ def was_proved_within(secret: str, seconds: int) -> bool:
 
 def close_other_sessions(account: Account, keep: str) -> None:
     others = Session.kind.in_(["browser", "signed_out"]) & (Session.digest != digest_of(keep))
-    with writing():
-        Session.delete().where((Session.account == account.id) & others).execute()
+    _close((Session.account == account.id) & others)
 
 
 def api_tokens(account: Account) -> list[Session]:
@@ -107,10 +117,7 @@ def api_tokens(account: Account) -> list[Session]:
 
 
 def revoke(account: Account, session_id: int) -> None:
-    with writing():
-        Session.delete().where(
-            (Session.account == account.id) & (Session.id == session_id)
-        ).execute()
+    _close((Session.account == account.id) & (Session.id == session_id))
 
 
 def new_link(

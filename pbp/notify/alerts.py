@@ -49,7 +49,7 @@ def alert_for(bundle: list[Delivery]) -> Alert | None:
 
 def _of_thread(reader: Reader, notices: list[Delivery]) -> Alert | None:
     thread, move = reader.at.thread, your_move(reader)
-    if reader.read >= thread.latest:
+    if max(reader.read, *(each.told for each in notices)) >= thread.latest:
         notices = [each for each in notices if each.kind not in ONLY_POSTS]
     if not (reasons := reasons_by_kind(reader, notices)):
         return None

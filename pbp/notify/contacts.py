@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from peewee import Expression
+
 from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.words import listing
@@ -52,8 +54,9 @@ def drop(contact: Contact) -> None:
             Member.update(has_contacts=False).where(Member.account == account.id).execute()
 
 
-def drop_with_session(session: Session) -> None:
-    for contact in list(Contact.select().where(Contact.session == session.id)):
+def drop_with_sessions(which: Expression) -> None:
+    """Deleting a session would take its contacts too, but would lose what waits for them."""
+    for contact in list(Contact.select().join(Session).where(which)):
         drop(contact)
 
 

@@ -87,8 +87,7 @@ def _send_next(prepare: Prepare, settings: Settings, contact_id: int) -> bool:
             if failure:
                 _note_failure(contact, bundle, failure)
             else:
-                _remove(bundle)
-                contact.change(failure=None if alert else contact.failure)
+                _note_sent(contact, bundle, alert)
     return True
 
 
@@ -162,6 +161,16 @@ def _unless_too_many(bundle: list[Delivery], contact: Contact) -> list[Delivery]
             each.change(due_at=clock.now() + over.wait)
         return []
     return bundle
+
+
+def _note_sent(contact: Contact, bundle: list[Delivery], alert: Alert | None) -> None:
+    _remove(bundle)
+    if alert:
+        contact.change(failure=None)
+    if alert and alert.reader:
+        thread = alert.reader.at.thread
+        waiting = (Delivery.contact == contact.id) & (Delivery.thread == thread.id)
+        Delivery.update(told=thread.version).where(waiting).execute()
 
 
 def _note_failure(contact: Contact, bundle: list[Delivery], failure: NotDelivered) -> None:

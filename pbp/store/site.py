@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Callable
 
 from pbp.settings import Settings
 from pbp.store.answers import KeptAnswer
@@ -59,10 +60,15 @@ def site_address(settings: Settings) -> str:
 
 def site_id() -> str:
     """Tells this site's conversations from another's in a mail program."""
-    if not (known := site_value("id")):
+    return made_once("id", lambda: secrets.token_hex(6))
+
+
+def made_once(name: str, make: Callable[[], str]) -> str:
+    """If two processes make it at once, both get the same one."""
+    if not (known := site_value(name)):
         with writing():
-            SiteValue.insert(name="id", value=secrets.token_hex(6)).on_conflict_ignore().execute()
-    return known or site_value("id") or ""
+            SiteValue.insert(name=name, value=make()).on_conflict_ignore().execute()
+    return known or site_value(name) or ""
 
 
 def delete_expired_rows() -> None:

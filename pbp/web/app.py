@@ -12,7 +12,7 @@ from pbp.settings import Settings
 from pbp.static_files import static_files, static_urls
 from pbp.store.database import db
 from pbp.web import api, deleting, demo, errors, images, maps, search, site, visitor
-from pbp.web.accounts import account, admin, calendar_feed, mail, signing_in
+from pbp.web.accounts import account, admin, calendar_feed, mail, push, signing_in
 from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import (
     cards_and_tables,
@@ -46,7 +46,7 @@ MOST_BYTES = 4 * 1024 * 1024
 
 _VIEW_MODULES = (
     *(site, search, images, maps),
-    *(signing_in, account, mail, calendar_feed, admin),
+    *(signing_in, account, mail, push, calendar_feed, admin),
     *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
     cards_and_tables,
     *(layouts, outcome_bands, sheet_edits),

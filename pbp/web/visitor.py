@@ -10,7 +10,7 @@ from pbp.accounts import keys, proof
 from pbp.accounts.password_guesses import Source
 from pbp.common.refusal import Refusal
 from pbp.settings import Settings
-from pbp.store.tables.accounts import Account
+from pbp.store.tables.accounts import Account, Session
 
 COOKIE = "pbp"
 View = TypeVar("View", bound=Callable[..., Any])
@@ -48,11 +48,15 @@ def recognise() -> None:
     if request.endpoint in ("static", "site.health"):
         return
     if is_api():
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        g.account = keys.account_for(token.strip(), "api") if scheme.lower() == "bearer" else None
+        g.account = keys.account_for(token, "api") if (token := _bearer_token()) else None
         return
     g.secret = request.cookies.get(COOKIE, "")
     g.account = keys.account_for(g.secret, "browser") if g.secret else None
+
+
+def _bearer_token() -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def view() -> Callable[..., Any] | None:
@@ -71,6 +75,13 @@ def account_id() -> int | None:
 def signed_in() -> Account:
     if known := account():
         return known
+    raise NotSignedIn("Sign in first.")
+
+
+def session() -> Session:
+    """The browser's session, or the API token, by which they are signed in."""
+    if account() and (found := keys.session_with(_bearer_token() if is_api() else g.secret)):
+        return found
     raise NotSignedIn("Sign in first.")
 
 

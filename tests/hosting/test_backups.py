@@ -107,6 +107,7 @@ def test_a_site_moves_there_and_back_and_play_goes_on(settings, elsewhere, file,
     with opened(elsewhere):
         visitor(elsewhere, mira).post("Tabs\tand \\N and 🎲 [[1d20]]")
         kept = visitor(elsewhere, mira).api("/threads/1/rolls").json["next_seal"]
+        push_key = visitor(elsewhere, mira).api("/me/push").json["key"]
     back = Settings(tmp_path / "back")
     for old, new in ((elsewhere, settings), (settings, back)):
         assert run("backup", file, **variables(old)).stderr == ""
@@ -114,6 +115,7 @@ def test_a_site_moves_there_and_back_and_play_goes_on(settings, elsewhere, file,
         assert "for 1 thread" in run("restore", file, **variables(new)).stdout
         assert contents(new) == contents(old)
         with opened(new):
+            assert visitor(new, mira).api("/me/push").json["key"] == push_key
             visitor(new, mira).post("Onward. [[1d6]]")
             log = visitor(new, mira).api("/threads/1/rolls").json
     assert [each["draw"] for each in log["retired_seals"]] == [2, 3]

@@ -18,10 +18,12 @@ from pbp.store.tables.mail import Received
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.webhooks import Webhook
 from support.growing import FIGHT, POST
+from support.push import EXAMPLE_KEYS
 from support.replying import reply_to
 from support.site import allow_private
 
-HOOK = {"service": "json", "url": "http://127.0.0.1:9/never-called"}
+NOWHERE = "http://127.0.0.1:9/never-called"
+HOOK = {"service": "json", "url": NOWHERE}
 PASSWORD = "a long password"
 NAMED = {"title": "Another", "text": POST}
 WITH_A_ROLL = {"text": f"{POST} [[1d20]]"}
@@ -92,6 +94,11 @@ SENT = {
     "api.reveal": {"items": ["pool"]},
     "api.add_note": NAMED,
     "api.change_note": NAMED,
+    "push.turn_on": {"endpoint": NOWHERE, **EXAMPLE_KEYS},
+    "push.choose_channels": {"channels": "mail push"},
+    "api.add_push": {"endpoint": NOWHERE, "keys": EXAMPLE_KEYS},
+    "api.remove_push": {"endpoint": NOWHERE},
+    "api.choose_channels": {"channels": ["mail", "push"]},
     "api.change_me": {"name": "Gem"},
     "api.delete_me": {"email": "mira@example.test", "password": PASSWORD},
     "api.add_post": WITH_A_ROLL,

@@ -15,7 +15,7 @@ RULES = {
     "anyone": """
         static site.manual site.health signing_in.sign_in_form signing_in.sign_in
         signing_in.sign_out joining.public_games search.search api.openapi api.list_public_games
-        joining.ask_as_a_stranger joining.take_seat
+        joining.ask_as_a_stranger joining.take_seat push.manifest push.service_worker
     """,
     "account": """
         site.home account.settings account.save account.set_quiet_hours account.set_password
@@ -25,6 +25,8 @@ RULES = {
         games.new_game_form games.new_game api.add_game api.get_me api.change_me api.delete_me
         api.search deleting.recently_deleted deleting.restore deleting.own_posts api.list_deleted
         api.restore_deleted api.get_deleted_posts api.list_ready_sheets
+        push.how_to_subscribe push.turn_on push.turn_off push.choose_channels
+        api.get_push api.add_push api.remove_push api.get_channels api.choose_channels
     """,
     "spectator": """
         mail.choose_mail games.game games.remove characters.profile images.image joining.ask_to_join

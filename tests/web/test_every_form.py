@@ -22,7 +22,12 @@ from support.tour import HOOK, PASSWORD, public_tour, taken_back
 from pbp.web.serving.request_queue import RequestQueue
 from pbp.web.serving.rsgi_adapter import RsgiAdapter
 
-FOR_THE_SCRIPT = ("composing.keep_as_typed", "forecasts.forecast_of_form", "reading.mark_read")
+FOR_THE_SCRIPT = (
+    "composing.keep_as_typed",
+    "forecasts.forecast_of_form",
+    "reading.mark_read",
+    "push.turn_on",
+)
 
 
 @pytest.fixture

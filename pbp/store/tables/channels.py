@@ -43,6 +43,8 @@ class Delivery(Row):
     kind = TextField()
     post = IntegerField(default=0)
     detail = TextField(default="")
+    told = IntegerField(default=0)
+    """The last post that another alert has told this contact of, while this one waited."""
     replaces_mail = BooleanField(default=False)
     """No mail was queued, so one is if this never arrives."""
     created_at = BigIntegerField()

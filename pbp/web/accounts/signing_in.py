@@ -69,7 +69,8 @@ def sign_in() -> Response:
 def sign_out() -> Response:
     visitor.sign_out()
     response = go_to("/sign-in")
-    response.headers["Clear-Site-Data"] = '"cache"'  # Or Back would show their pages.
+    # Or Back would show their pages, and the app would keep their threads.
+    response.headers["Clear-Site-Data"] = '"cache", "storage"'
     return response
 
 

@@ -15,6 +15,7 @@ from pbp.web.api import (
     notes,
     outcome_bands,
     posts,
+    push,
     threads,
     webhooks,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "notes",
     "outcome_bands",
     "posts",
+    "push",
     "routes",
     "threads",
     "webhooks",

@@ -95,7 +95,9 @@ function showRest(page, mayTakeDraft) {
 
 function showRefusal(status) {
   if (status === 409) location.reload(); // Someone else has signed in, or their role has changed.
-  if ([401, 403, 404].includes(status)) showTrouble("You are signed out, or can no longer see this thread.", "Open it again");
+  if (![401, 403, 404].includes(status)) return;
+  showTrouble("You are signed out, or can no longer see this thread.", "Open it again");
+  document.dispatchEvent(new CustomEvent("refused", { detail: status }));
 }
 
 async function askForNews() {

@@ -47,6 +47,10 @@ addEventListener("pageshow", ({ persisted }) => {
   } catch {} // Storage is turned off.
 });
 
+// Reading offline is set up last, so that it delays nothing.
+const { app } = document.currentScript.dataset;
+addEventListener("load", () => import(app).catch(() => {}));
+
 // A post's menu closes at the next tap, unless that tap asks for its reactions.
 addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".more[open]")) {

@@ -1,0 +1,1 @@
+"""Web Push: the channel that reaches a phone's lock screen."""
