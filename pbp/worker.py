@@ -17,6 +17,7 @@ from pbp.deadlines.heartbeats import CRON_SILENCE, SCHEDULER_SILENCE, note_heart
 from pbp.deadlines.returning import end_due_absences
 from pbp.deleting.recent import erase_expired
 from pbp.images import unused_images
+from pbp.importing.due import work_on_due_imports
 from pbp.mail.imap.polling import MailboxTrouble, poll_mailbox
 from pbp.mail.outgoing.sending import send_due_mail
 from pbp.notify.channels import PUSH
@@ -68,6 +69,7 @@ def jobs(
         (partial(run_clocks, settings, allowed_silence), 1),
         ((senders or Senders(settings)).start_due, 1),
         (partial(send_due_mail, settings), 1),
+        (work_on_due_imports, 2),
         (delete_expired_rows, 3600),
         (erase_expired, 3600),
         (unused_images.expire, 3600),

@@ -102,6 +102,28 @@ def export(game: int, email: str, file: Path) -> None:
     click.echo(f"Wrote {one_line(title)} to {file}.")
 
 
+@click.command("import")
+@click.argument("game", type=click.IntRange(1, 10**15))
+@click.argument("file", type=_PATH)
+def import_(game: int, file: Path) -> None:
+    """Add a Discord export, an mbox or a pbp export to a game.
+
+    GAME is the number in the game's address. A FILE of - is standard input.
+    """
+    from pbp.hosting.importing import import_into
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _existing_site():
+        summary = import_into(game, file)
+    if summary.is_empty:
+        click.echo("There is nothing new in this file.")
+    else:
+        click.echo(f"Imported from {summary.source}: {summary.in_words}.")
+        click.echo(f"A GM says who is who, or takes it back, at /games/{game}/imports.")
+    for remark in summary.remarks:
+        click.echo(remark)
+
+
 @click.command()
 @click.option("--send-to", metavar="ADDRESS", help="Also send a test mail.")
 def doctor(send_to: str | None) -> int:
@@ -210,4 +232,4 @@ def sign_out(email: str) -> None:
     click.echo(f"{account.email} is signed out everywhere.")
 
 
-COMMANDS = [backup, restore, export, doctor, files, user]
+COMMANDS = [backup, restore, export, import_, doctor, files, user]

@@ -30,6 +30,7 @@ class Post(Struct):
     edited: bool
     deleted: bool
     reactions: dict[str, list[str]]
+    imported: Annotated[bool, Meta(description="It was written elsewhere, with any dice in it.")]
 
 
 class Member(Struct):

@@ -8,12 +8,14 @@ from pbp.characters.sheets import read_sheet
 from pbp.common import clock
 from pbp.common.value import as_json
 from pbp.games import departures
+from pbp.games.imported_seats import move_imported
 from pbp.rules.state import Fight
 from pbp.rules.stored import read_scene, read_step
 from pbp.rules.system_interface import play_of
 from pbp.store.tables.bookmarks import Bookmark, bookmark_for
 from pbp.store.tables.characters import Character
 from pbp.store.tables.games import Member, takes_part
+from pbp.store.tables.links import Link
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.threads import Post, Record, Thread, stored_members
 from pbp.writing.parts import Part, read_parts
@@ -22,7 +24,14 @@ from pbp.writing.parts import Part, read_parts
 def restore_seat(own: Member, invited: Member) -> None:
     """Moves the invited seat's role, characters and whispers to the old seat. Needs the lock."""
     own.change(left_at=None, away_until=None, role=invited.role)
+    merge_seats(own, invited)
+
+
+def merge_seats(own: Member, invited: Member) -> None:
+    """Gives up a seat that nobody has taken, and moves all that it has to the other."""
     invited.change(left_at=clock.now(), invited_email=None)
+    Link.delete().where(Link.member == invited.id).execute()
+    move_imported(invited, own)
     Wait.delete().where(Wait.member == invited.id).execute()
     for row in Character.even_deleted().where(Character.game == own.game_id):
         if row.sheet and (sheet := read_sheet(row.sheet)).player == invited.id:

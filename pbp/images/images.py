@@ -37,24 +37,27 @@ _decoding = threading.Lock()  # A decoded photograph takes more memory than the 
 def add(seat: Seat, upload: IO[bytes], side: int = PICTURE) -> str:
     """Converts and stores an upload, and returns its name."""
     seat.require_player()
-    content, name = _reencode(upload, side), secrets.token_hex(12)
+    return store(seat.game.id, reencode(upload, side), uploader=seat.person.id).name
+
+
+def store(game_id: int, content: bytes, **values: object) -> Image:
+    """`content` must have come from `reencode`."""
     with writing():
-        require_room_for(seat.game.id, len(content))
-        if _bytes_in(Image.even_deleted(), seat.game.id) + len(content) > 2 * MOST_IN_A_GAME:
+        require_room_for(game_id, len(content))
+        if _bytes_in(Image.even_deleted(), game_id) + len(content) > 2 * MOST_IN_A_GAME:
             raise Refusal(
                 "With its deleted images, this game holds 1,000 MB. There will be room as they "
                 "are erased, 30 days after each was deleted."
             )
-        Image.add(
-            game=seat.game.id,
-            name=name,
-            uploader=seat.person.id,
+        return Image.add(
+            **values,
+            game=game_id,
+            name=secrets.token_hex(12),
             size=len(content),
             created_at=clock.now(),
             unused_since=clock.now(),
             content=content,
         )
-    return name
 
 
 def require_room_for(game_id: int, size: int) -> None:
@@ -82,7 +85,7 @@ def seen_by(account_id: int | None, name: str) -> bytes:
     return bytes(image.content)
 
 
-def _reencode(upload: IO[bytes], side: int) -> bytes:
+def reencode(upload: IO[bytes], side: int) -> bytes:
     command = [sys.executable, "-P", _CONVERTER, str(side), _SHAPES[side]]
     most, what = (MOST_MAP_BYTES, "A map’s picture") if side == MAP else (MOST_BYTES, "An image")
     try:

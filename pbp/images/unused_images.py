@@ -29,7 +29,7 @@ def expire() -> None:
     for game_id in {image.game_id for image in never_posted.clone()}:
         with game_lock(game_id):
             images = list(never_posted.where(Image.game == game_id))
-            mentioned = _mentioned_in(game_id, {image.name for image in images})
+            mentioned = mentioned_in(game_id, {image.name for image in images})
             for image in images:
                 if image.name in mentioned:
                     image.change(unused_since=None)
@@ -40,7 +40,7 @@ def expire() -> None:
                     image.remove()
 
 
-def _mentioned_in(game_id: int, names: set[str]) -> set[str]:
+def mentioned_in(game_id: int, names: set[str]) -> set[str]:
     """The names that appear in anything other than a post."""
     unfound = set(names)
     for text in _texts_in(game_id):

@@ -51,6 +51,7 @@ class Shown:
     reactions: list[Reaction]
     hearers: str = ""
     """For a whisper: who sees it besides its writer, in words."""
+    imported: bool = False
     is_veiled: bool = False
 
     def veiled(self) -> "Shown":
@@ -114,6 +115,7 @@ def shown(visit: Visit, post: Post) -> Shown:
         not post.author_id,
         _reactions(visit.seat, post.reactions) if post.reactions else [],
         "" if hearers is None else hearers_in_words(visit.seat, hearers),
+        imported=bool(post.imported),
     )
 
 

@@ -21,6 +21,7 @@ from pbp.web.games import (
     desk,
     exporting,
     games,
+    importing,
     joining,
     layouts,
     notes,
@@ -47,7 +48,7 @@ MOST_BYTES = 4 * 1024 * 1024
 _VIEW_MODULES = (
     *(site, search, images, maps),
     *(signing_in, account, mail, push, calendar_feed, admin),
-    *(games, chapters, joining, characters, notes, webhooks, exporting, desk),
+    *(games, chapters, joining, characters, notes, webhooks, exporting, importing, desk),
     cards_and_tables,
     *(layouts, outcome_bands, sheet_edits),
     *(setup_pages, forecasts),

@@ -17,6 +17,7 @@ from pbp.store.tables.join_requests import JoinRequest
 from pbp.store.tables.mail import Received
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.webhooks import Webhook
+from support.exports import ANA, channel, imported, message
 from support.growing import FIGHT, POST
 from support.push import EXAMPLE_KEYS
 from support.replying import reply_to
@@ -70,6 +71,7 @@ SENT = {
     "chapters.edit_chapter": NAMED,
     "chapters.move_chapter": {"place": 1},
     "chapters.move_threads": {"thread": 1, "to": ""},
+    "importing.hand_over": {"to": "newcomer"},
     "api.add_chapter": {"title": "Another"},
     "api.change_chapter": {"title": "Another"},
     "api.put_in_chapter": {"chapter": None},
@@ -172,6 +174,7 @@ class Tour:
         self._add_people()
         self._add_mail()
         self._add_deleted()
+        self._add_import()
         self._add_map()
         image = gm.client.post("/api/v1/games/1/images", data=picture(), headers=self._bearer(gm))
         calendar = gm.send("/account/calendar", self.token(gm)).soup.select_one("[readonly]")
@@ -235,6 +238,11 @@ class Tour:
         token = self.gm.api(f"/threads/{self.mapped}/map").json["tokens"][0]
         self.ids["key"] = token["portrait"].split("/")[-1]
 
+    def _add_import(self):
+        page = imported(self.gm, channel([message(1, ANA, "Long ago.")]))
+        self.ids["import_id"] = int(page.path.rpartition("/")[2])
+        self.author = self.gm.api("/games/1").json["members"][-1]["id"]
+
     def remove_webhook(self):
         """Before anything is sent, since its address is nobody's."""
         self.gm.api(f"/games/1/webhooks/{self.ids['webhook_id']}", method="DELETE")
@@ -290,6 +298,8 @@ class Tour:
             values["character_id"] = 1
         if "/map" in rule.rule:
             values["thread_id"] = self.mapped
+        if rule.endpoint == "importing.hand_over":
+            values["member_id"] = self.author
         if "/waits/" in rule.rule:
             values["member_id"] = self.wait.member_id
         if rule.endpoint == "mail.original_of_post":
@@ -310,6 +320,8 @@ class Tour:
             fields |= self.setup_form
         if endpoint in WITH_AN_IMAGE:
             fields["image"] = BytesIO(picture()), "teal.png"
+        if endpoint == "importing.upload":
+            fields["file"] = BytesIO(channel([message(2, ANA, "Later.")])), "a.json"
         if endpoint == "setup_pages.upload":
             fields["file"] = BytesIO(FIGHT.encode()), "fight.toml"
         return {"data": fields}

@@ -77,6 +77,8 @@ RULES = {
         api.remove_deck api.add_table api.change_table api.remove_table
         thread_members.edit api.get_thread_members api.change_thread_members
         aftermath.write api.dismiss_aftermath
+        importing.list_imports importing.upload importing.show_import importing.decide
+        importing.hand_over
     """,
     "admin": "admin.overview admin.try_again admin.run_every_check admin.start_mail",
     "key": "signing_in.link_page signing_in.follow_link mail.unsubscribe calendar_feed.calendar",

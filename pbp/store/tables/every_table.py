@@ -12,6 +12,7 @@ from pbp.store.tables.deletions import Deletion
 from pbp.store.tables.drafts import SavedDraft
 from pbp.store.tables.games import Game, Member
 from pbp.store.tables.images import Image, ImageUse
+from pbp.store.tables.imports import Import, Imported, ImportPiece
 from pbp.store.tables.join_requests import JoinRequest
 from pbp.store.tables.links import Link
 from pbp.store.tables.mail import Alias, Received, ReplyKey, Sent
@@ -39,5 +40,6 @@ TABLES = [
     RetiredSeal,
     Deletion,
     Chapter,
+    *(Import, ImportPiece, Imported),
     MapVersion,
 ]

@@ -96,6 +96,8 @@ class Post(InThread):
     """Parts, as JSON."""
     last_change = IntegerField(null=True)
     """The thread's `changes` at this post's last change. Open pages find changed posts by it."""
+    imported = BigIntegerField(null=True)
+    """The id of the import that brought it, if it was not written here."""
 
     class Meta:
         indexes = ((("thread", "number"), True), (("author", "thread"), False))
@@ -134,6 +136,8 @@ class Draw(InThread):
     post = IntegerField()
     purpose = TextField()
     seed = TextField()
+    seal = TextField(null=True)
+    """For an imported draw whose seed was not in the export, and so is empty here."""
     dice = TextField()
     picks = TextField(null=True)
     """What they took from decks and tables, as JSON, with every hidden card."""

@@ -1,0 +1,36 @@
+"""Moving what a seat can have only by an import, since nobody has sat in it: posts and more."""
+
+from pbp.common.value import as_json
+from pbp.store.tables.games import Member
+from pbp.store.tables.images import Image
+from pbp.store.tables.imports import HANDED_OVER, Import, Imported
+from pbp.store.tables.notes import Note
+from pbp.store.tables.sheet_changes import SheetChange
+from pbp.store.tables.threads import Post, Thread
+from pbp.threads.visibility import read_reactions
+
+
+def move_imported(old: Member, new: Member) -> None:
+    """A later import then gives that author's posts to the new seat too. Needs the lock."""
+    its_imports = Import.select(Import.id).where(Import.game == old.game_id)
+    noted = Imported.update(kind=HANDED_OVER, target=new.id).where(
+        Imported.batch.in_(its_imports),
+        Imported.kind.in_([Member._meta.table_name, HANDED_OVER]),
+        Imported.target == old.id,
+    )
+    if not noted.execute():
+        return
+    for table, column in (
+        (Post, Post.author),
+        (Note, Note.writer),
+        (Image, Image.uploader),
+        (SheetChange, SheetChange.member),
+    ):
+        table.update({column: new.id}).where(column == old.id).execute()
+    posts = Post.select(Post.id, Post.reactions).join(Thread).where(Thread.game == old.game_id)
+    for post in list(posts.where(Post.reactions.contains(str(old.id)))):
+        moved = {
+            emoji: list(dict.fromkeys(new.id if each == old.id else each for each in given))
+            for emoji, given in read_reactions(post.reactions or "").items()
+        }
+        post.change(reactions=as_json(moved))

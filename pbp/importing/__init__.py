@@ -1,0 +1,1 @@
+"""Bringing a game in from Discord, from a mailing list, or from another pbp site."""

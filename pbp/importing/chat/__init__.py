@@ -1,0 +1,1 @@
+"""Sources that hold only messages: Discord and mailing lists."""

@@ -1,0 +1,190 @@
+"""Reading a mailing list's mbox into threads."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC
+from email import errors
+from email.message import Message as Mail
+from email.utils import parsedate_to_datetime
+from functools import partial
+from typing import IO
+
+import msgspec
+
+from pbp.common.refusal import Refusal
+from pbp.common.words import fold, quoted
+from pbp.importing.chat.spool import Channel, Message, Picture, Spool, Voice
+from pbp.importing.hidden import a_name
+from pbp.importing.job import key_of
+from pbp.mail.reading import automatic_mail, headers
+from pbp.mail.reading.attachments import attachments_of
+from pbp.mail.reading.body import body_of
+from pbp.mail.reading.mime import parse
+from pbp.mail.reading.new_writing import new_writing
+
+MOST_MAIL = 25 * 1024 * 1024
+MOST_PICTURES = 20
+
+# Some programs do not escape a line of the story that starts with "From ", so it takes a date.
+SEPARATOR = re.compile(rb"From .{0,300}?([A-Z][a-z]{2},? .{5,12} \d\d?:\d\d[^\r\n]{0,30})\r?$")
+_ESCAPED_FROM = re.compile(rb">+From ")
+_HIDDEN_ADDRESS = re.compile(r"(\S+) at (\S+) \((.*)\)")
+_VIA_A_LIST = re.compile(r" (?:via|através de|über) .*|\s*\[[^]]*\]$")
+_PREFIX = re.compile(
+    r"(?:(re|aw|sv|vs|antw|odp|res|rif|fwd?|wg|tr)(?:\[\d+\]|\^\d+)? ?[:：]\s*)", re.I
+)
+_LIST_TAG = re.compile(r"\[[^][]{1,40}\]\s*")
+_KEPT_TAG = re.compile(r"\[(?:ooc|ic)\]", re.I)
+_FOOTER = re.compile(
+    r"^(?:_{20,}|-{20,}|-- ?|-=-=[-=]+)\n\s*(?:.{1,80} mailing list\b|You received this message "
+    r"because|Yahoo!? Groups Links|Groups\.io Links)|^-{5,} next part -{5,}$",
+    re.M,
+)
+_AUTOMATIC = ("mail", "mails", "sent by a machine, such as a bounce")
+_EMPTY = ("mail", "mails", "with nothing in it but quotes")
+_TOO_LARGE = ("mail", "mails", "of more than 25 MB")
+_OTHERS = ("mail’s attachments", "mails’ attachments", "since only pictures are kept")
+
+
+class _Heading(msgspec.Struct, array_like=True):
+    title: str
+    is_reply: bool
+    ancestors: list[str]
+    """Their keys, the nearest first."""
+
+
+def read_mbox(file: IO[bytes], name: str, spool: Spool) -> None:
+    """Each message is filed under no thread, until `sort_into_threads`."""
+    spool.db.execute("CREATE TABLE IF NOT EXISTS heading (key TEXT PRIMARY KEY, data BLOB)")
+    raw, number = b"", 0
+    for number, (arrived, raw) in enumerate(_mails(file), 1):
+        if len(raw) > MOST_MAIL:
+            spool.left_out[_TOO_LARGE] += 1
+        else:
+            _add(parse(raw), arrived, spool, f"Mail {number:,} in {quoted(name)}")
+    if len(raw) <= MOST_MAIL and _is_cut(raw):
+        raise Refusal(f"{quoted(name)} is cut short, in mail {number:,}. Export or copy it again.")
+    if not raw.endswith(b"\n"):
+        spool.remarks.append(f"{quoted(name)} ends in the middle of a line, and may be cut short.")
+
+
+def _mails(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
+    """The date on each mail's "From " line, and the mail. A huge one is kept only in part."""
+    arrived, mail = None, bytearray()
+    for line in iter(partial(file.readline, 65536), b""):
+        if line.startswith(b"From ") and (separator := SEPARATOR.match(line)):
+            if arrived is not None:
+                yield arrived, bytes(mail)
+            arrived, mail = separator[1].decode(errors="replace"), bytearray()
+        elif arrived is not None and len(mail) <= MOST_MAIL:
+            mail += line[1:] if _ESCAPED_FROM.match(line) else line
+    if arrived is not None:
+        yield arrived, bytes(mail)
+
+
+def _is_cut(raw: bytes) -> bool:
+    unclosed = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect)
+    has_a_body = re.search(rb"\n\r?\n", raw)
+    return not has_a_body or any(isinstance(each, unclosed) for each in parse(raw).defects)
+
+
+def _add(mail: Mail, arrived: str, spool: Spool, where: str) -> None:
+    is_automatic = headers.value(mail, "auto-submitted").lower().startswith("auto-replied")
+    if is_automatic or automatic_mail.is_from_a_mail_server(mail):
+        spool.left_out[_AUTOMATIC] += 1
+        return
+    address, name = _writer(mail)
+    at, subject, body = _date(mail, arrived, where), headers.subject(mail), body_of(mail)
+
+    def new_in(text: str, may_be_wrapped: bool = False) -> str:
+        text = _without_footer(text)
+        return new_writing(text, sender=address, name=name, may_be_wrapped=may_be_wrapped).text
+
+    text, attached = new_in(body.text, body.may_be_wrapped), attachments_of(mail, new_in)
+    spool.left_out[_OTHERS] += attached.has_others
+    pictures = [Picture(spool.attach(each.content)) for each in attached.pictures[:MOST_PICTURES]]
+    if not (text.strip() or pictures):
+        spool.left_out[_EMPTY] += 1
+        return
+    voice = key_of("mail", address or fold(name))
+    spool.hear(voice, Voice(a_name(name or address.partition("@")[0]), heard_at=at))
+    key = key_of("mail", headers.message_id(mail) or (voice, at, subject, text.split()))
+    ancestors = [key_of("mail", each) for each in headers.references(mail)[:50]]
+    heading = msgspec.msgpack.encode(_Heading(*_title(subject), ancestors))
+    spool.db.execute("INSERT OR IGNORE INTO heading VALUES (?, ?)", (key, heading))
+    spool.add("", Message(key, voice, at, text, pictures))
+
+
+def _without_footer(text: str) -> str:
+    """A list adds its own to every mail. Those in quotes start with ">", and do not match."""
+    footer = _FOOTER.search(text.replace("\r\n", "\n"))
+    return footer.string[: footer.start()] if footer else text
+
+
+def _writer(mail: Mail) -> tuple[str, str]:
+    """Their address and name. A list may have hidden the one, or sent it as its own."""
+    if hidden := _HIDDEN_ADDRESS.fullmatch(headers.value(mail, "from")[:500]):
+        address, name = f"{hidden[1]}@{hidden[2]}".lower(), headers.sender_name(mail)
+        return address, name.partition("(")[2].removesuffix(")")
+    address, written = headers.sender(mail), headers.sender_name(mail).strip(" <>()\"'")
+    name = _VIA_A_LIST.sub("", written).strip("\"'")
+    if name == written:
+        return address, name
+    others = (headers.addresses(mail, each) for each in ("x-original-from", "reply-to", "cc"))
+    lists = {address, *headers.addresses(mail, "to")}
+    return next((each for found in others for each in found if each not in lists), ""), name
+
+
+def _date(mail: Mail, arrived: str, where: str) -> float:
+    for written in (headers.value(mail, "date"), arrived):
+        try:
+            when = parsedate_to_datetime(written)
+            at = (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
+        except (ValueError, OverflowError):
+            continue
+        if 0 < at < 2**33:
+            return at
+    raise Refusal(f"{where} has no date that can be read.")
+
+
+def _title(subject: str) -> tuple[str, bool]:
+    """Without each "Re:" and the list's tag, and whether it had a "Re:"."""
+    is_reply, tags = False, set[str]()
+    while True:
+        if prefix := _PREFIX.match(subject):
+            is_reply, subject = True, subject[prefix.end() :]
+        elif (tag := _LIST_TAG.match(subject)) and not _KEPT_TAG.match(subject):
+            if len(tags | {tag[0].strip()}) > 1:
+                return subject, is_reply
+            tags.add(tag[0].strip())
+            subject = subject[tag.end() :]
+        else:
+            return subject or "(No subject)", is_reply
+
+
+def sort_into_threads(spool: Spool) -> None:
+    """A reply joins what it answers, or else the latest thread of its subject.
+
+    It goes by date, so that a later and longer mbox gives the same threads.
+    """
+    latest: dict[str, str] = {}
+    in_order = "SELECT key FROM message WHERE channel = '' ORDER BY at, rowid"
+    for (key,) in spool.db.execute(in_order).fetchall():
+        (data,) = spool.db.execute("SELECT data FROM heading WHERE key = ?", (key,)).fetchone()
+        heading = msgspec.msgpack.decode(data, type=_Heading)
+        subject = fold(heading.title)
+        thread = next(filter(None, (_thread_of(spool, each) for each in heading.ancestors)), None)
+        if thread and not heading.is_reply and fold(spool.channels[thread].title) != subject:
+            thread = None  # They pressed Reply, and typed a new subject.
+        if not thread and (heading.is_reply or heading.ancestors):
+            thread = latest.get(subject)
+        if not thread:
+            thread = heading.ancestors[-1] if heading.ancestors and heading.is_reply else key
+            spool.add_channel(thread, Channel(heading.title))
+        latest[subject] = thread
+        spool.db.execute("UPDATE message SET channel = ? WHERE key = ?", (thread, key))
+
+
+def _thread_of(spool: Spool, key: str) -> str | None:
+    row = spool.db.execute("SELECT channel FROM message WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None

@@ -1,0 +1,72 @@
+"""A mailing list's mbox becomes threads."""
+
+from base64 import b64encode
+
+from support.exports import imported, mail, preview, zipped
+from support.tour import picture
+
+ANA, BEN = "Ana Reyes <ana@example.test>", "ben at example.test (Ben)"
+FOOTER = "\n" + "_" * 47 + "\nGame mailing list\ngame@lists.example.test"
+QUOTING = (
+    "I follow.\n\nOn Mon, 1 Mar 2021 at 19:00, Ana <ana@example.test> wrote:\n> The gate opens."
+)
+MAILS = [
+    mail(
+        1, ANA, "[game] The gate", "The gate opens.\n\nFrom the east, riders.\n>From afar." + FOOTER
+    ),
+    mail(3, BEN, "Re: [game] The gate", QUOTING + FOOTER, answers=1),
+    mail(2, BEN, "[game] [OOC] Holidays", "Away next week."),
+    mail(4, ANA, "AW: Re: [game] The gate", "So be it."),
+    mail(5, "MAILER-DAEMON@example.test", "Undeliverable", "No such user."),
+    mail(
+        6,
+        "\"'Ana Reyes' via Game\" <game@lists.example.test>",
+        "The inn",
+        "Night.",
+        answers=4,
+        X_Original_From=ANA,
+    ),
+]
+
+
+def threads_of(gm):
+    listed = sorted(gm.api("/games/1").json["threads"], key=lambda each: each["id"])[1:]
+    return {
+        each["title"]: [(post["author"], post["text"]) for post in gm.posts(each["id"])]
+        for each in listed
+    }
+
+
+def test_mails_go_in_their_threads_without_quotes_or_footers(gm):
+    assert "Left out: 1 mail, sent by a machine" in imported(gm, b"".join(MAILS), "a.mbox").text
+    assert threads_of(gm) == {
+        "The gate": [
+            ("Ana Reyes", "The gate opens.\n\nFrom the east, riders.\nFrom afar."),
+            ("Ben", "I follow."),
+            ("Ana Reyes", "So be it."),
+        ],
+        "[OOC] Holidays": [("Ben", "Away next week.")],
+        "The inn": [("Ana Reyes", "Night.")],
+    }
+    assert "ana@example.test" not in gm.get("/games/1/people").source
+
+
+def test_a_longer_mbox_goes_on_in_the_same_threads(gm):
+    imported(gm, MAILS[0].replace(b"\n", b"\r\n"))
+    imported(gm, zipped({"Takeout/Mail/topics.mbox": b"".join(MAILS[:2])}))
+    assert [len(posts) for posts in threads_of(gm).values()] == [2]
+
+
+def test_a_picture_is_kept_and_a_cut_one_is_noticed(gm):
+    body = (
+        "--b\nContent-Type: text/plain\n\nThe map.\n--b\nContent-Type: image/png\n"
+        "Content-Disposition: attachment; filename=map.png\nContent-Transfer-Encoding: base64\n\n"
+        f"{b64encode(picture()).decode()}\n--b--"
+    )
+    whole = mail(1, ANA, "Map", body, Content_Type="multipart/mixed; boundary=b")
+    assert "cut short, in mail 1" in preview(gm, whole[:-40]).problem
+    assert "a single mail" in preview(gm, whole.partition(b"\n")[2]).problem
+    imported(gm, whole)
+    assert (
+        gm.client.get(gm.get("/threads/2").soup.select_one(".prose img")["src"]).status_code == 200
+    )

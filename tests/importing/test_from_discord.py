@@ -1,0 +1,152 @@
+"""A Discord channel becomes a thread."""
+
+import gzip
+import json
+
+import pytest
+from support.exports import (
+    ANA,
+    BEN,
+    DICE_BOT,
+    channel,
+    imported,
+    message,
+    preview,
+    proxied,
+    zipped,
+)
+from support.tour import picture
+
+TALK = [message(1, ANA, "*Rain* on the roof, café"), message(2, BEN, "He is ||the killer||.")]
+
+
+def texts(gm, thread=2):
+    return [post["text"] for post in gm.posts(thread)]
+
+
+def test_a_preview_adds_nothing_and_posts_keep_their_dates_authors_and_marks(gm):
+    page = preview(gm, channel(TALK))
+    assert "2 posts in 1 thread, with 2 authors" in page.text
+    assert page.soup.select_one("article em").text == "Rain"
+    assert "Ana" not in gm.get("/games/1").text
+    assert gm.get("/threads/2").status == 404
+    page.submit("Import")
+    first, second = gm.posts(2)
+    assert (first["author"], first["created_at"]) == ("Ana", "2021-03-01T19:00:00Z")
+    assert first["imported"]
+    assert '<bdi class="spoiler" tabindex="0">the killer</bdi>' in second["html"]
+    assert gm.get("/threads/2").text.count("Imported") == 2
+    assert "the-tavern" in gm.get("/search?q=roof").text
+
+
+def test_a_run_is_one_post_and_each_proxied_name_is_a_character(gm):
+    said = [
+        message(1, proxied("Vex"), "I wait.", minutes=0),
+        message(2, proxied("Vex"), "And wait.", minutes=2),
+        message(3, proxied("Old Tam"), "No more.", minutes=3),
+        message(4, proxied("Old Tam"), "Next day.", minutes=900),
+        message(5, ANA, "Pinned a message.", minutes=901, type="ChannelPinnedMessage"),
+        message(6, proxied("mira"), "It is I.", minutes=902),
+    ]
+    assert "Left out: 1 notice from Discord" in imported(gm, channel(said)).text
+    assert [(each["byline"], each["text"]) for each in gm.posts(2)] == [
+        ("Vex", "I wait.\n\nAnd wait."),
+        ("Old Tam", "No more."),
+        ("Old Tam", "Next day."),
+        ("mira", "It is I."),
+    ]
+    cast = {each["name"] for each in gm.api("/games/1/characters").json}
+    assert cast == {"Mira", "Ruel", "Vex", "Old Tam"}
+    assert len(gm.api("/games/1").json["members"]) == 3
+
+
+def test_replies_embeds_and_discords_own_markup(gm):
+    link = f"https://discord.com/channels/1/7/{TALK[1]['id']}"
+    said = [
+        *TALK,
+        message(3, ANA, "Who?", type="Reply", reference={"messageId": TALK[1]["id"]}),
+        message(4, proxied("Vex"), "No.", embeds=[{"description": f"**[Reply to:]({link})** He"}]),
+        message(5, DICE_BOT, "", type="20", embeds=[{"title": "Stealth", "description": "17"}]),
+        message(6, BEN, "<@101> __now__ <:d20:55>\n> said\nnot said || so", mentions=[ANA]),
+        message(7, ANA, "https://a.test/x", embeds=[{"title": "Ad", "url": "https://a.test/x"}]),
+        message(8, BEN, "see```js\n/roll 1d6```"),
+    ]
+    imported(gm, channel(said))
+    assert texts(gm)[2:] == [
+        "> **Ben:** He is (spoiler).\n\nWho?",
+        "> **Ben:** He is (spoiler).\n\nNo.",
+        "> **Stealth**\n> 17",
+        "@Ana [u]now[/u] :d20:\n> said\n\nnot said \\|\\| so",
+        "https://a.test/x",
+        "see\n\n```\n/roll 1d6\n```",
+    ]
+
+
+def test_a_zip_holds_channels_parts_and_media(table):
+    gm, mira, _ = table
+    media = "Play - tavern [7].json_Files"
+    attached = [
+        {"url": f"{media}\\SPOILER_map-1A2B.png", "fileName": "SPOILER_map.png"},
+        {"url": "https://cdn.discordapp.com/attachments/7/8/lost.png", "fileName": "lost.png"},
+    ]
+    last = message(3, proxied("Vex", avatarUrl=f"{media}/vex-9.png"), "", attachments=attached)
+    files = {
+        "out/tavern [part 2].json": channel([TALK[1], last]),
+        "out/tavern.json": channel(TALK),
+        "out/z.json": channel([message(9, ANA, "Psst")], "plot", 8, type="GuildPrivateThread"),
+        f"out/{media}/SPOILER_map-1A2B.png": picture(),
+        f"out/{media}/vex-9.png": picture(),
+        "__MACOSX/out/._tavern.json": b"\0\5",
+    }
+    assert "Left out: 1 picture" in imported(gm, zipped(files), "out.zip").text
+    page = mira.get("/threads/2")
+    assert len(mira.posts(2)) == 3
+    shown = [each["src"] for each in page.soup.select(".spoiler img, article img.portrait")]
+    assert [mira.client.get(each).status_code for each in shown] == [200, 200]
+    assert not page.soup.select("img[src^=http]")
+    assert (texts(gm, 3), mira.get("/threads/3").status) == (["Psst"], 404)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda data: data.decode().encode("utf-16"),
+        lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
+        gzip.compress,
+        lambda data: channel(TALK[::-1]),
+        lambda data: json.dumps(dict(reversed(json.loads(data).items()))).encode(),
+    ],
+)
+def test_a_file_is_read_however_it_was_saved(gm, saved):
+    imported(gm, saved(channel(TALK)))
+    assert texts(gm) == [each["content"] for each in TALK]
+
+
+def test_a_wrong_or_cut_file_is_told_by_its_cause(gm):
+    whole = channel(TALK)
+    wrong = {
+        "is cut short: its JSON stops": whole[:-40],
+        "This zip is cut short": zipped({"a.json": whole})[:-30],
+        "damaged or cut short": gzip.compress(whole)[:-30],
+        "This is a web page": b"<!DOCTYPE html><html>",
+        "as CSV or plain text": b"AuthorID,Author,Date,Content\n",
+        "is not UTF-8": whole.decode().encode("cp1252"),
+        "goes on after": whole + whole,
+        "message 2 cannot be read: Invalid RFC3339": whole.replace(b"2021-03-01T20", b"noon"),
+        "nested more than": b'{"guild":' + b"[" * 100_000,
+        "more than 4 MB": gzip.compress(b'{"guild":"' + b"x" * 5_000_000),
+        "This zip holds no export": zipped({"../../cat.png": b"x"}),
+        "no messages that anybody wrote": channel([]),
+        "That file is empty": b"",
+    }
+    for cause, content in wrong.items():
+        assert cause in preview(gm, content).problem
+    assert len(gm.api("/games/1").json["threads"]) == 1
+
+
+def test_a_zip_that_is_too_much_is_refused_unread(gm, monkeypatch):
+    monkeypatch.setattr("pbp.importing.files.MOST_UNPACKED", 10_000)
+    monkeypatch.setattr("pbp.importing.files.MOST_FILES", 2)
+    assert "unpacks to more" in preview(gm, zipped({"a.json": b" " * 20_000})).problem
+    assert "unpacks to more" in preview(gm, gzip.compress(b" " * 20_000)).problem
+    assert "holds more than" in preview(gm, zipped(dict.fromkeys("abc", b""))).problem
