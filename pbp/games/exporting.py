@@ -17,6 +17,7 @@ from pbp.characters.layouts import layout_for
 from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
 from pbp.games.contents import Contents, contents_for
+from pbp.games.moving import manifest, packing
 from pbp.games.outcome_bands import bands_of
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.maps import exporting as map_exporting
@@ -87,6 +88,8 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
             for name, content in map_exporting.files_for(at):
                 archive.writestr(name, content, ZIP_STORED)
         _write(archive, "game.json", _json(seat, contents, counting))
+        if seat.is_gm:
+            _write(archive, manifest.FILE, packing.lines_for(seat, pictures))
         for name in sorted(pictures):
             if image := Image.get_or_none(name=name, game=seat.game.id):
                 archive.writestr(f"images/{name}.webp", bytes(image.content), ZIP_STORED)
@@ -156,10 +159,17 @@ def _json(seat: Seat, contents: Contents, counting: Counting) -> Iterator[bytes]
     for place, at in enumerate(_visits(seat, contents.threads)):
         thread = {"id": at.thread.id, "title": at.thread.title, "fight": json_views.fight_of(at)}
         thread |= {"map": map_exporting.view_for(at), "clocks": json_views.clocks_of(at)}
+        thread |= {"members": [each.id for each in at.readers]} if at.thread.is_private else {}
         yield b"," * bool(place) + _unclosed_json(thread, "posts")
-        yield from _items(map(json_views.post_of, _posts(at, counting)))
+        yield from _items(map(_post, _posts(at, counting)))
         yield b"]}"
     yield b"]}\n"
+
+
+def _post(post: Shown) -> dict[str, object]:
+    """An import must know which posts hold lines that were not for everyone."""
+    marks = {"secret": True} if any(part.secret for part in post.parts) else {}
+    return asdict(json_views.post_of(post)) | marks
 
 
 def _histories(seat: Seat) -> Iterator[bytes]:

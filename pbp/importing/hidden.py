@@ -2,8 +2,11 @@
 
 from typing import IO
 
+from msgspec.structs import replace
 from peewee import Value
 
+from pbp.characters import identities
+from pbp.characters.sheets import read_sheet
 from pbp.common import clock
 from pbp.common.refusal import Refusal
 from pbp.common.value import as_json
@@ -16,6 +19,7 @@ from pbp.rules.state import Scene
 from pbp.search.indexing import index
 from pbp.store import ids
 from pbp.store.tables.bookmarks import Bookmark
+from pbp.store.tables.characters import Character
 from pbp.store.tables.games import Member, members_of
 from pbp.store.tables.images import Image, ImageUse
 from pbp.store.tables.threads import Post, Thread
@@ -26,6 +30,8 @@ from pbp.writing.spoilers import veiled
 MOST_THREADS = 2000
 MOST_SEATS = 500
 POSTS_IN_A_STEP = 200
+PICTURE_WORK = 500
+"""Converting a picture takes about as long as adding so many posts."""
 NOT_BEGUN = 0
 """As a thread's `begun_in`, it keeps the thread hidden even if its game is deleted and restored."""
 
@@ -56,6 +62,13 @@ def show_seat(member: Member) -> bool:
         return False
     member.change(left_at=None, name=free_name(member.name, member.game_id, member.role, member.id))
     return True
+
+
+def show_character(row: Character) -> None:
+    """If its name is taken, it gets a number."""
+    sheet = read_sheet(row.sheet)
+    identities.store_sheet(row, replace(sheet, name=identities.free_name(row.game_id, sheet.name)))
+    row.change(deleted=False)
 
 
 def add_thread(job: Job, key: str, title: str, **values: object) -> Thread:

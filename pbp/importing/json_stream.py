@@ -58,6 +58,20 @@ class JsonStream:
     def value(self) -> Any:
         return self._whole(*next(self._events))
 
+    def skip(self) -> None:
+        """Passes over a value of any size."""
+        depth = 0
+        for event, _ in self._events:
+            self._in_value = 0
+            depth += event.startswith("start_") - event.startswith("end_")
+            if not depth or depth > MOST_DEPTH:
+                break
+        self._refuse_if_deep(depth)
+
+    def _refuse_if_deep(self, depth: int) -> None:
+        if depth > MOST_DEPTH:
+            raise Refusal(f"{self._name} is nested more than {MOST_DEPTH} deep.")
+
     def converted(self, value: object, kind: type[T], what: str) -> T:
         try:
             return msgspec.convert(value, kind, strict=False, str_keys=True)
@@ -83,8 +97,7 @@ class JsonStream:
         return self._built(event, value, 0)
 
     def _built(self, event: str, value: Any, depth: int) -> Any:
-        if depth > MOST_DEPTH:
-            raise Refusal(f"{self._name} is nested more than {MOST_DEPTH} deep.")
+        self._refuse_if_deep(depth)
         if event == "start_map":
             fields = {}
             for event, key in self._events:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import IO, Protocol
 
 from pbp.common.refusal import Refusal
@@ -13,6 +13,7 @@ from pbp.importing.chat.writing import ChatImport
 from pbp.importing.files import Files
 from pbp.importing.job import Job
 from pbp.importing.json_stream import json_stream
+from pbp.importing.moved.reading import find_export, read_export
 from pbp.importing.summary import Summary
 
 _WANTED = "pbp imports DiscordChatExporter’s JSON, an mbox, or a zip that pbp exported."
@@ -44,6 +45,16 @@ class Source(Protocol):
 def read_source(job: Job, file: IO[bytes], until_percent: int) -> Iterator[Source]:
     files = Files(file, job.batch.file_name)
     starts = {name: _start_of(files, name) for name in _documents(files)}
+    if export := find_export(files, starts):
+        job.stage(until_percent, files.size_of(export))
+        with read_export(job, files, export) as game:
+            yield game
+    else:
+        with closing(_spooled(job, files, starts, until_percent)) as spool:
+            yield ChatImport(job, files, spool)
+
+
+def _spooled(job: Job, files: Files, starts: dict[str, bytes], until_percent: int) -> Spool:
     channels = [name for name, start in starts.items() if _FROM_DISCORD.match(start)]
     lists = [name for name, start in starts.items() if mbox.SEPARATOR.match(start.split(b"\n")[0])]
     if not (channels or lists):
@@ -51,7 +62,9 @@ def read_source(job: Job, file: IO[bytes], until_percent: int) -> Iterator[Sourc
     if channels and lists:
         raise Refusal("This zip holds both a Discord export and an mbox. Import each by itself.")
     job.stage(until_percent, sum(map(files.size_of, channels + lists)))
-    with closing(Spool("Discord" if channels else "a mailing list", bool(channels))) as spool:
+    spool = Spool("Discord" if channels else "a mailing list", joins_runs=bool(channels))
+    with ExitStack() as on_failure:
+        on_failure.callback(spool.close)
         for name in channels:
             with files.open_text(name, job.advance) as text, json_stream(text, name) as stream:
                 read_discord(stream, files, name, spool)
@@ -62,7 +75,8 @@ def read_source(job: Job, file: IO[bytes], until_percent: int) -> Iterator[Sourc
         if not spool.size:
             raise Refusal("This file holds no messages that anybody wrote.")
         spool.remarks += _passed_over([name for name in starts if name not in channels + lists])
-        yield ChatImport(job, files, spool)
+        on_failure.pop_all()
+    return spool
 
 
 def _documents(files: Files) -> list[str]:

@@ -4,6 +4,8 @@ import msgspec
 
 from pbp.common.words import counted, listing
 
+SAMPLES = 4
+
 
 class Count(msgspec.Struct):
     name: str

@@ -1,26 +1,31 @@
 """Clearing away what an import added, in short steps. It can be stopped and begun again."""
 
 import time
+from typing import Any
 
-from peewee import fn
+from peewee import ModelSelect, fn
 
 from pbp.characters import characters, identities
 from pbp.common import clock
+from pbp.deleting.games import has_posted
 from pbp.games import departures
 from pbp.images.unused_images import mentioned_in
 from pbp.importing.hidden import NOT_BEGUN
-from pbp.importing.job import Job, added_by
+from pbp.importing.job import Job, added_by, key_of
 from pbp.store import ids
 from pbp.store.tables.bookmarks import Bookmark
+from pbp.store.tables.cards_and_tables import StoredDeck, StoredSpread, StoredTable
+from pbp.store.tables.chapters import Chapter, chapters_of
 from pbp.store.tables.characters import Character
 from pbp.store.tables.deletions import Deletion
 from pbp.store.tables.games import Game, Member
 from pbp.store.tables.images import Image, ImageUse
-from pbp.store.tables.imports import DONE, HANDED_OVER, Import, Imported
+from pbp.store.tables.imports import DONE, EXPORT, HANDED_OVER, Import, Imported
 from pbp.store.tables.links import Link
+from pbp.store.tables.notes import Note
 from pbp.store.tables.schedule import Wait
 from pbp.store.tables.sheet_changes import SheetChange
-from pbp.store.tables.threads import Appearance, Post, Thread
+from pbp.store.tables.threads import Appearance, Draw, Post, Thread
 
 _POSTS_IN_A_STEP = 500
 
@@ -33,9 +38,13 @@ def clear_away(job: Job, was_shown: bool) -> None:
         for thread in filter(None, map(_thread, threads)):
             if not _has_other_posts(job, thread):
                 thread.change(deleted=True, begun_in=NOT_BEGUN)
-    for thread_id in threads:
-        _clear_thread(job, thread_id)
+    is_an_export = Imported.select().where(Imported.batch == job.batch.id, Imported.kind == EXPORT)
+    for thread in filter(None, map(_thread, threads)):
+        # Posts made here since may rest on an export's fight and dice, so all of it stays.
+        if not (is_an_export.exists() and _has_other_posts(job, thread)):
+            _clear_thread(job, thread.id)
         job.advance()
+    _clear_the_games_own(job, was_shown)
     for character_id in added_by(job.batch, Character):
         with job.step():
             _clear_character(job, character_id, was_shown)
@@ -84,6 +93,35 @@ def _clear_thread(job: Job, thread_id: int) -> None:
                 Bookmark.update({mark: last.number}).where(beyond).execute()
 
 
+def _clear_the_games_own(job: Job, was_shown: bool) -> None:
+    """What has been rewritten since is kept, and so are decks and tables once any is drawn from."""
+    in_game = Thread.even_deleted(Thread.id).where(Thread.game == job.game_id)
+    drawn = Draw.select().where(Draw.thread.in_(in_game), Draw.picks.is_null(False))
+    are_in_play = was_shown and drawn.exists()
+    tables: dict[Any, str] = {Note: "note", Chapter: "chapter"}
+    tables |= {} if are_in_play else {StoredDeck: "deck", StoredTable: "table", StoredSpread: ""}
+    for table, kind in tables.items():
+        noted = (Imported.batch == job.batch.id) & (Imported.kind == table._meta.table_name)
+        for each in list(Imported.select().where(noted)):
+            with job.step():
+                is_it = (table.id == each.target) & (table.game == job.game_id)
+                row = ModelSelect(table, table._meta.sorted_fields).where(is_it).first()
+                if row and (not was_shown or _is_untouched(row, each.key)):
+                    _forget_deletions(job, kind, [row.id])
+                    row.remove()
+                each.remove()  # SQLite may give its id to another.
+    with job.step():
+        if (game := Game.find(job.game_id)) and not Chapter.find(game.current_chapter):
+            left = chapters_of(game.id)
+            game.change(current_chapter=left[-1].id if left else None)
+
+
+def _is_untouched(row: Any, key: str) -> bool:
+    if isinstance(row, Chapter):
+        return not Thread.even_deleted().where(Thread.game == row.game_id, Thread.chapter == row.id)
+    return key == key_of(getattr(row, "text", None))
+
+
 def _clear_character(job: Job, character_id: int, was_shown: bool) -> None:
     if not was_shown:
         Character.delete().where(Character.id == character_id).execute()
@@ -94,7 +132,7 @@ def _clear_character(job: Job, character_id: int, was_shown: bool) -> None:
         in_game.where(Post.character == character_id),
         Appearance.select().where(Appearance.character == character_id),
         SheetChange.select().where(
-            SheetChange.character == character_id, SheetChange.made_at >= job.batch.created_at
+            SheetChange.character == character_id, SheetChange.made_at > job.batch.created_at
         ),
         Thread.even_deleted().where(Thread.game == job.game_id, named),
     )
@@ -134,7 +172,7 @@ def _clear_seat(job: Job, member_id: int, was_shown: bool) -> None:
     if not was_shown:
         if not others.exists():
             member.remove()
-    elif not member.left_at and not others.where(Import.state == DONE).exists():
+    elif not (member.left_at or others.where(Import.state == DONE).exists() or has_posted(member)):
         member.change(left_at=clock.now(), invited_email=None)
         Link.delete().where(Link.member == member_id).execute()
         awaited = Wait.select(Wait.thread).where(Wait.member == member_id)

@@ -52,7 +52,7 @@ def roll_log(visit: Visit, first: int = 1, last: int | None = None) -> RollLog:
     # Draws made since the thread was read are left out, so that the log matches its seal.
     within = Draw.number.between(first, min(last or thread.draws, thread.draws))
     rows = (
-        Draw.select(Draw, Post.author, Post.audience, Post.void)
+        Draw.select(Draw, Post.author, Post.audience, Post.void, Post.imported)
         .join(Post, on=(Post.thread == Draw.thread) & (Post.number == Draw.post), attr="made_in")
         .where((Draw.thread == thread.id) & within)
         .order_by(Draw.number)
@@ -70,12 +70,12 @@ def _retirements(thread: Thread) -> list[Retirement]:
 
 
 def _logged(visit: Visit, draw: Draw, post: Post, reader: PickReader) -> LoggedDraw:
-    seal = seal_of(bytes.fromhex(draw.seed))
+    seal = draw.seal or seal_of(bytes.fromhex(draw.seed))
     if not sees_draw(visit.seat, draw, post):
         where = draw.post if sees_post(visit.seat, post) else None
         return LoggedDraw(number=draw.number, post=where, seal=seal, seed=None, dice=None)
     picks = reader.read(draw.picks)
-    is_withheld = would_give_a_key_away(picks)
+    is_withheld = not draw.seed or would_give_a_key_away(picks)
     return LoggedDraw(
         number=draw.number,
         post=draw.post,
@@ -85,4 +85,5 @@ def _logged(visit: Visit, draw: Draw, post: Post, reader: PickReader) -> LoggedD
         void=bool(post.void),
         dice=None if is_withheld else _read_dice(draw.dice),
         picks=picks,
+        imported=True if post.imported else msgspec.UNSET,
     )

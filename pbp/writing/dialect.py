@@ -126,17 +126,21 @@ def _safe_attribute(tag: str, name: str, value: str) -> str | None:
     return marks.ROLL.sub("", value)
 
 
+PROSE_TAGS = {
+    *("p", "br", "hr", "em", "strong", "del", "code", "a", "blockquote", "ul", "ol", "li"),
+    *("h3", "h4", "img", "span", "u", "sub", "sup", *_TABLE),
+}
+PROSE_ATTRIBUTES = {
+    "a": {"href", "title"},
+    "ol": {"start"},
+    "img": {"src", "alt", "loading"},
+    "th": {"align"},
+    "td": {"align"},
+    "*": set(),
+}
 _CLEANER = nh3.Cleaner(
-    tags={"p", "br", "hr", "em", "strong", "del", "code", "a", "blockquote", "ul", "ol", "li"}
-    | {"h3", "h4", "img", "span", "u", "sub", "sup", *_TABLE},
-    attributes={
-        "a": {"href", "title"},
-        "ol": {"start"},
-        "img": {"src", "alt", "loading"},
-        "th": {"align"},
-        "td": {"align"},
-        "*": set(),
-    },
+    tags=PROSE_TAGS,
+    attributes=PROSE_ATTRIBUTES,
     allowed_classes={"span": {"mention", *(f"hue-{hue}" for hue in HUES)}},
     # A wide table scrolls, so the keyboard must be able to reach it.
     set_tag_attribute_values={"table": {"tabindex": "0"}},

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 from support.command import PBP, environment, line_with, running
+from support.exports import ANA, channel, message
 from support.imap import DOVECOT, dovecot
 from support.postgres import PROGRAMS, postgres
 from support.replying import REPLY_ADDRESS, reply_to
@@ -267,6 +268,7 @@ SAYS = {
     "backup": "rows to FILE",
     "restore": "sealed a new seed for 1 thread",
     "export": "to FILE.",
+    "import": "Imported from Discord: 1 post in 1 thread",
     "doctor": "took a test mail for host@example.test",
     "files": "Start with FOLDER/docs/hosting.md",
     "list": "mira@example.test\tMira",
@@ -314,6 +316,8 @@ def test_a_command_in_the_text(command, tmp_path, smtp, backup):
         shutil.copy(backup, tmp_path / "FILE")
     else:
         begin(site, DUEL)
+    if name == "import":
+        (tmp_path / "FILE").write_bytes(channel([message(1, ANA, "Long ago.")]))
     if name in ("receive", "read", "doctor"):
         with opened(site):
             worker.tick(site)

@@ -4,7 +4,17 @@ from io import BytesIO
 from urllib.parse import urlsplit
 
 import pytest
-from support.exports import ANA, BEN, channel, imported, message, preview, proxied, taken_back
+from support.exports import (
+    ANA,
+    BEN,
+    channel,
+    hand_over,
+    imported,
+    message,
+    preview,
+    proxied,
+    taken_back,
+)
 from support.rows import every_row
 from support.site import allow_private
 
@@ -21,14 +31,6 @@ LIVE = (
 
 def texts(person, thread=2):
     return [post["text"] for post in person.posts(thread)]
-
-
-def hand_over(gm, author, to):
-    page = gm.get("/games/1/imports")
-    form = next(e for e in page.soup.select("#authors details") if e.strong.text == author).form
-    options = {each.text: each["value"] for each in form("option")}
-    values = page.form("to")[1] | {"to": options.get(to, to)}
-    return gm.send(form["action"], values)
 
 
 def test_imported_text_does_nothing_even_when_edited_or_quoted(site, table, mock):

@@ -92,6 +92,14 @@ def taken_back(page):
     return _once_settled(page.submit("Take it back"))
 
 
+def hand_over(gm, author, to, game=1):
+    page = gm.get(f"/games/{game}/imports")
+    form = next(e for e in page.soup.select("#authors details") if e.strong.text == author).form
+    options = {each.text: each["value"] for each in form("option")}
+    values = page.form("to")[1] | {"to": options.get(to, to)}
+    return gm.send(form["action"], values)
+
+
 def _once_settled(page):
     """On a slow machine, a request leaves even a small file to the worker."""
     if not page.soup.select("progress[data-state]"):

@@ -73,7 +73,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
         otto: "",
         site.stranger(): "",
     }
-    held = r'(?:hand: |"hand":\["|"text": ?"|aria-label=")(Comet)'
+    held = r'(?:hand: |"hand":\["|(?<!Omens",)"text": ?"|aria-label=")(Comet)'
     planted = re.compile(rf"here(?:</b>)? ([A-Z]{{4,}})|\b(987655)\b|(/attack) aim 13|{held}")
     others = [
         re.sub("/threads/1", f"/threads/{n}", path) for path in addresses(site) for n in (2, 3, 4)

@@ -11,7 +11,7 @@ from pbp.importing.chat.spool import Message, Picture, Spool
 from pbp.importing.hidden import a_title
 from pbp.importing.inert import html_from, literal
 from pbp.importing.job import Job
-from pbp.importing.summary import Count, Sample, Summary
+from pbp.importing.summary import SAMPLES, Count, Sample, Summary
 from pbp.store.tables.threads import Thread
 from pbp.writing.prose import without_addresses
 from pbp.writing.spoilers import veiled
@@ -22,7 +22,6 @@ MOST_PAUSE = 10 * 60
 MOST_IN_A_RUN, MOST_PICTURES = 8000, 20
 MOST_CHARACTERS = 40_000
 """A longer mail becomes several posts, so that each can still be edited."""
-_SAMPLES = 4
 _NOT_IN_AN_EXCERPT = re.compile(r"^>.*|[*`~]|\[/?u\]", re.M)
 
 
@@ -105,7 +104,7 @@ class NewPosts:
         first = (post for channel in self.by_channel for post in self.posts_in(channel))
         summary.samples = [
             Sample(spool.voices[post.voice].name, int(post.at), html_from(post.text))
-            for post in islice((each for each in first if 0 < len(each.text) < 4000), _SAMPLES)
+            for post in islice((each for each in first if 0 < len(each.text) < 4000), SAMPLES)
         ]
         if self.already_here:
             summary.remarks.append(f"Already here: {counted(self.already_here, 'message')}.")

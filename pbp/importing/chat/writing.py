@@ -6,8 +6,6 @@ from io import BytesIO
 from itertools import islice
 from typing import IO
 
-from msgspec.structs import replace
-
 from pbp.characters import characters, identities
 from pbp.characters.sheets import read_sheet
 from pbp.common.words import counted, name_key
@@ -33,8 +31,6 @@ MOST_LISTED = 50
 """The busiest authors join the game's list of people. The rest wait on the page of imports."""
 MOST_APPENDED = 10_000
 """Posts that the last step may move to the end of earlier threads, and stay short."""
-_PICTURE_WORK = 500
-"""Converting a picture takes about as long as adding so many posts."""
 _OUT_OF_CHARACTER = re.compile(r"(?<![a-z])ooc(?![a-z])|out.of.character", re.I)
 
 
@@ -51,7 +47,7 @@ class ChatImport:
 
     def write(self) -> None:
         new = self._new
-        self._job.stage(99, new.by_channel.total() + _PICTURE_WORK * len(new.pictures))
+        self._job.stage(99, new.by_channel.total() + hidden.PICTURE_WORK * len(new.pictures))
         self._add_seats()
         self._add_characters()
         for channel in new.by_channel:
@@ -67,9 +63,7 @@ class ChatImport:
             hidden.show_seat(member)
         for row in self._characters.values():
             if row.deleted:
-                name = identities.free_name(self._job.game_id, row.name)
-                identities.store_sheet(row, replace(read_sheet(row.sheet), name=name))
-                row.change(deleted=False)
+                hidden.show_character(row)
         characters.refresh_portraits(self._job.game_id)
         earlier, room = dict(self._job.known(Thread._meta.table_name)), MOST_APPENDED
         for channel, thread in self._threads.items():
@@ -173,7 +167,7 @@ class ChatImport:
     def _shown(self, picture: Picture) -> str:
         if picture.source not in self._images:
             self._images[picture.source] = self._convert(picture.source, images.PICTURE)
-            self._job.advance(_PICTURE_WORK)
+            self._job.advance(hidden.PICTURE_WORK)
         if not (image := self._images[picture.source]):
             return "*(A picture that could not be read.)*"
         markdown = f"![An imported picture]({images.path_of(image.name)})"

@@ -28,6 +28,8 @@ class LoggedDraw(msgspec.Struct, frozen=True, kw_only=True):
     void: bool = False
     dice: list[Die] | None
     picks: list[Pick] = []
+    imported: bool | msgspec.UnsetType = msgspec.UNSET
+    """It was made on another site, where this one never saw its seal in advance."""
 
 
 class Retirement(msgspec.Struct, frozen=True):

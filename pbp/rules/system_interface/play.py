@@ -103,6 +103,8 @@ class Play:
         default=lambda fight, change: fight
     )
     """Applies a change to any earlier copies of the fight that its state keeps."""
+    without_sealed_moves: Callable[[Fight], Fight] = lambda fight: fight
+    """For an export: with nothing left in its state that is hidden even from the GMs."""
 
 
 WHEEL_ALONE = Play(

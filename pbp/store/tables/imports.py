@@ -10,6 +10,8 @@ DONE, TAKING_BACK, TAKEN_BACK = "done", "taking back", "taken back"
 GIVING_UP, FAILED = "giving up", "failed"
 HANDED_OVER = "handed over"
 """The kind of an author whose seat was merged into another."""
+EXPORT = "export"
+"""The kind that tells one of pbp's own exports from another."""
 
 
 class Import(InGame):
@@ -48,7 +50,7 @@ class Imported(Row):
     batch = ForeignKeyField(Import, on_delete="CASCADE")
     batch_id: int
     kind = TextField()
-    """A table's name, "messages" or HANDED_OVER."""
+    """A table's name, "messages", EXPORT or HANDED_OVER."""
     key = TextField(default="")
     """A digest of what the file calls it. For "messages", many, with spaces between."""
     target = BigIntegerField()

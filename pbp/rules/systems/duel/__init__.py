@@ -15,7 +15,7 @@ from pbp.rules.systems.duel.display import DISPLAY
 from pbp.rules.systems.duel.events import Judged
 from pbp.rules.systems.duel.odds import FORECASTING
 from pbp.rules.systems.duel.setting_up import SETTING_UP
-from pbp.rules.systems.duel.state import Duel
+from pbp.rules.systems.duel.state import Duel, without_prepared_facts
 
 SYSTEM = System(
     name="duel",
@@ -24,6 +24,7 @@ SYSTEM = System(
     setting_up=SETTING_UP,
     play=Play(
         state=Duel,
+        without_sealed_moves=without_prepared_facts,
         events=(Judged,),
         begin=state_of_play.at_the_start,
         moves={**moves.MOVES, **rulings.MOVES, **duties.MOVES, **corrections.MOVES},

@@ -116,5 +116,9 @@ def set_duel(posting: Posting, **changes: object) -> None:
     posting.set_fight(contest=replace(duel_of(posting.fight), **changes))
 
 
+def without_prepared_facts(fight: Fight) -> Fight:
+    return replace(fight, contest=replace(duel_of(fight), prepared={}))
+
+
 def opposite(fight: Fight, side: str) -> str:
     return next(other for other in fight.sides if other != side)

@@ -26,6 +26,7 @@ SYSTEM = System(
     setting_up=SETTING_UP,
     play=Play(
         state=Pool,
+        without_sealed_moves=undoing.without_orders,
         events=(RoundRolled, HurtNamed),
         begin=lambda fight: Pool(wounds.at_the_start(fight)),
         moves={**orders.MOVES, **hurts.MOVES, **narration.MOVES},

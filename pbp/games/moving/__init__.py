@@ -1,0 +1,1 @@
+"""The part of a GM's export from which another site rebuilds the game."""

@@ -1,0 +1,1 @@
+"""pbp's own export. It is as untrusted as any other file."""

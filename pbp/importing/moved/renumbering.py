@@ -1,0 +1,92 @@
+"""Giving an export's people, characters, threads and images the ids that they have here."""
+
+import re
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+from pbp.games.moving.manifest import MOVED
+from pbp.games.moving.packing import IMAGE_NAME
+from pbp.games.moving.values import rebuilt
+from pbp.importing.moved.rows import Damaged
+from pbp.store.prebuilt_queries import Row
+from pbp.store.tables.chapters import Chapter
+from pbp.store.tables.characters import Character
+from pbp.store.tables.games import Member
+from pbp.store.tables.threads import Post, Thread, stored_members
+
+# Inside the rules' values, an id is known by the name of its field.
+_HOLD_IDS: dict[str, type[Row]] = {
+    **dict.fromkeys(("player", "players", "by", "lent", "released"), Member),
+    **dict.fromkeys(("hearers", "holder", "only_for"), Member),
+    **dict.fromkeys(("character", "newcomers"), Character),
+    "prepared": Thread,
+}
+_KEYED_BY_MEMBER = ("asked", "returned", "heard_from")
+_DRAWN_ONE_BY_ONE = ("segments", "size", "filled", "backs")
+_MOST_DRAWN = 1000
+_NO_THREAD = -1
+_LINK = re.compile(r"""(?<=[("])/threads/([0-9]{1,15})\b""")
+
+
+class Renumbering:
+    def __init__(self) -> None:
+        self.ids: dict[type[Row], dict[int, int]] = defaultdict(dict)
+        self.images: dict[str, str] = {}
+
+    def id_of(self, table: type[Row], old: int | None) -> int | None:
+        """No id of the file's is ever kept, since here it would mean something else."""
+        if old is None or old in self.ids[table]:
+            return old if old is None else self.ids[table][old]
+        if table in (Thread, Chapter):  # It had been deleted.
+            return _NO_THREAD if table is Thread else None
+        raise Damaged(f"it names {table._meta.table_name} {old}, which it does not hold")
+
+    def row(self, table: type[Row], row: dict[str, Any]) -> dict[str, Any]:
+        columns = MOVED[table]
+        # A post has its id only once it is added, so whoever adds the rows asks for that.
+        new = {
+            name: self.id_of(of, row[name]) for name, of in columns.ids.items() if of is not Post
+        }
+        new |= {name: self.value(row[name]) for name in columns.json}
+        for name in {"audience", "reactions"} & row.keys():
+            new[name] = self._every_int(Member, row[name])
+        if "revealed" in row:
+            new["revealed"] = self._keys(Character, row["revealed"] or {})
+        if row.get("only_for"):
+            ids = [int(each) for each in row["only_for"].split(",") if each]
+            return row | new | {"only_for": stored_members(self._every_int(Member, ids))}
+        return row | new
+
+    def value(self, value: Any) -> Any:
+        return rebuilt(value, self._field)
+
+    def text(self, text: str) -> str:
+        """With the addresses of its images and threads."""
+        text = IMAGE_NAME.sub(lambda name: self.images.get(name[0], name[0]), text)
+        return _LINK.sub(lambda link: f"/threads/{self.ids[Thread].get(int(link[1]), 0)}", text)
+
+    def _field(self, name: str, value: Any) -> Any:
+        if name in _HOLD_IDS:
+            return self._every_int(_HOLD_IDS[name], value)
+        if name in _KEYED_BY_MEMBER and isinstance(value, dict):
+            return self._keys(Member, value)
+        if name == "taken_off":  # Tokens, by keys such as "id 12".
+            return tuple(map(self._token_key, value))
+        if name in _DRAWN_ONE_BY_ONE and isinstance(value, int) and value > _MOST_DRAWN:
+            raise Damaged(f"it has {value:,} for “{name}”")
+        return value
+
+    def _token_key(self, key: str) -> str:
+        found = re.fullmatch("id ([0-9]{1,15})", key)
+        return f"id {self.id_of(Character, int(found[1]))}" if found else key
+
+    def _keys(self, table: type[Row], values: dict[int, Any]) -> Any:
+        return {self.id_of(table, key): each for key, each in values.items()}
+
+    def _every_int(self, table: type[Row], value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._every_int(table, each) for key, each in value.items()}
+        if type(value) in (list, tuple):
+            return type(value)(map(partial(self._every_int, table), value))
+        return self.id_of(table, value) if type(value) is int and value else value
