@@ -1,6 +1,5 @@
 """A game as a zip file that needs no pbp to read: HTML, JSON, images and roll logs."""
 
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -14,27 +13,20 @@ from pbp.cards_and_tables import hands, random_tables
 from pbp.cards_and_tables.table_views import seen_table
 from pbp.characters import characters, history
 from pbp.characters.layouts import layout_for
-from pbp.common.timezones.tz_database import plain_name
 from pbp.games import json_views, notes, overview
 from pbp.games.contents import Contents, contents_for
+from pbp.games.exported_pages import ExportedPages
 from pbp.games.moving import manifest, packing
 from pbp.games.outcome_bands import bands_of
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.maps import exporting as map_exporting
-from pbp.rules.fight.recap import recap
-from pbp.rules.progress.clock import seen_by
 from pbp.static_files import static_files
 from pbp.store.tables.images import Image
 from pbp.store.tables.threads import Thread
-from pbp.threads.live_scene import live_scene
 from pbp.threads.roll_log import roll_log
-from pbp.threads.telling import tell
 from pbp.threads.visibility import Shown, shown_between
-from pbp.writing.dialect import IMAGE_PATH
-from pbp.writing.templating import templates
 
 _AT_A_TIME = 200
-_OUR_IMAGE = re.compile(rf'(?<=src=")({IMAGE_PATH})')
 
 Counting = Callable[[Iterable[int]], Iterator[int]]
 
@@ -48,49 +40,21 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
     """Writes what this seat may see, a few posts at a time."""
     if not seat.member:
         raise Forbidden("Only members can export a game.")
-    contents, cast, noted = contents_for(seat), characters.profiles(seat), notes.notes_for(seat)
-    kept = {each.name for each in Image.select(Image.name).where(Image.game == seat.game.id)}
-    values = {
-        "seat": seat,
-        "zone": zone,
-        "zone_name": plain_name(zone),
-        "contents": contents,
-        "cast": cast,
-        "notes": noted,
-        **_cards_and_tables(seat),
-    }
-    pictures: set[str] = set()
+    contents = contents_for(seat)
+    pages = ExportedPages(seat, zone, contents, _cards_and_tables(seat))
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
-
-        def add_page(name: str, template: str, **more: object) -> None:
-            html = templates().get_template(f"export/{template}.html").generate(values | more)
-            _write(
-                archive, name, (_with_local_images(each, kept, pictures).encode() for each in html)
-            )
-
         for name in ("pbp.css", "gone.svg"):
             archive.writestr(name, static_files()[name])
-        add_page("index.html", "index")
+        _write(archive, "index.html", pages.index())
         for at in _visits(seat, contents.threads):
-            fight = live_scene(at).fight if at.thread.status != "story" else None
-            standing = recap(fight, seen=at.map) if fight else []
-            posts = _posts(at, counting)
-            add_page(
-                f"thread-{at.thread.id}.html",
-                "thread",
-                at=at,
-                posts=posts,
-                standing=standing,
-                clocks=seen_by(seat.person, at.scene.clocks),
-                tell=tell,
-            )
+            _write(archive, f"thread-{at.thread.id}.html", pages.thread(at, _posts(at, counting)))
             _write(archive, f"rolls-{at.thread.id}.json", _rolls(at))
             for name, content in map_exporting.files_for(at):
                 archive.writestr(name, content, ZIP_STORED)
         _write(archive, "game.json", _json(seat, contents, counting))
         if seat.is_gm:
             _write(archive, manifest.FILE, packing.lines_for(seat, pictures))
-        for name in sorted(pictures):
+        for name in sorted(pages.pictures):
             if image := Image.get_or_none(name=name, game=seat.game.id):
                 archive.writestr(f"images/{name}.webp", bytes(image.content), ZIP_STORED)
 
@@ -122,15 +86,6 @@ def _posts(at: Visit, counting: Counting) -> Iterator[Shown]:
     return chain.from_iterable(
         shown_between(at, n, min(n + _AT_A_TIME - 1, at.thread.version)) for n in starts
     )
-
-
-def _with_local_images(html: str, kept: set[str], seen: set[str]) -> str:
-    def local(path: re.Match[str]) -> str:
-        name = path[0][len("/images/") : -len(".webp")]
-        seen.add(name)
-        return f".{path[0]}" if name in kept else "gone.svg"
-
-    return _OUR_IMAGE.sub(local, html)
 
 
 def _write(archive: ZipFile, name: str, pieces: Iterable[bytes]) -> None:
