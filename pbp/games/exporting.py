@@ -53,7 +53,7 @@ def export(seat: Seat, zone: str, out: IO[bytes], counting: Counting = iter) -> 
                 archive.writestr(name, content, ZIP_STORED)
         _write(archive, "game.json", _json(seat, contents, counting))
         if seat.is_gm:
-            _write(archive, manifest.FILE, packing.lines_for(seat, pictures))
+            _write(archive, manifest.FILE, packing.lines_for(seat, pages.pictures))
         for name in sorted(pages.pictures):
             if image := Image.get_or_none(name=name, game=seat.game.id):
                 archive.writestr(f"images/{name}.webp", bytes(image.content), ZIP_STORED)
