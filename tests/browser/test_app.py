@@ -91,6 +91,8 @@ def test_a_browser_that_cannot_is_told_why(browser_of, demo, script, says):
 
 def test_a_thread_and_its_draft_open_offline(browser_of, demo, look):
     page = signed_in(browser_of, demo)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
     page.goto("/threads/1")
     page.locator("#text").fill("Half a thought")
     expect(page.locator("#kept")).to_have_text("Draft saved")
@@ -99,6 +101,7 @@ def test_a_thread_and_its_draft_open_offline(browser_of, demo, look):
     page.reload()
     assert "The tide turns." in page.content()
     eventually(lambda: "The tide turns." in page.evaluate(KEPT))
+    assert not [url for url in asked if url.endswith("&kept")]
 
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     page.context.set_offline(True)

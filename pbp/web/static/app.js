@@ -17,7 +17,7 @@ async function forget() {
 
 // The page as it now stands, with the posts that have arrived and what has been typed.
 function copyOfPage() {
-  const copy = document.documentElement.cloneNode(true);
+  const copy = document.cloneNode(true).documentElement; // In a document of its own, it loads no pictures.
   const all = (selector) => [...copy.querySelectorAll(selector)];
   all("textarea").forEach((each) => (each.textContent = `\n${each.value}`));
   all("#composer input:not([type=file])").forEach((each) => {
