@@ -18,7 +18,8 @@ from pbp.rules.state import Fight
 from pbp.store.tables.characters import characters_of
 from pbp.store.tables.games import Member, takes_part
 from pbp.store.tables.threads import Thread
-from pbp.threads.submitting import headline_of, submit_for_the_clock, submit_player_change
+from pbp.threads.storing import headline_of
+from pbp.threads.submitting import submit_for_the_clock, submit_player_change
 
 
 def stop_playing(seat: Seat, member: Member) -> None:

@@ -17,8 +17,9 @@ from pbp.rules.parsing.segment import ASIDE, CODE, PROSE, Segment
 from pbp.search.indexing import index_again
 from pbp.store.prebuilt_queries import first
 from pbp.store.tables.threads import Post, Revision, posts_between
+from pbp.threads.casting import cast_for
 from pbp.threads.saved_rolls import with_rolls_where
-from pbp.threads.submitting import cast_for, lock_and_reload
+from pbp.threads.submitting import lock_and_reload
 from pbp.threads.visibility import sees_post, shown
 from pbp.writing.parts import (
     EVENT,

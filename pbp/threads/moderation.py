@@ -8,7 +8,8 @@ from pbp.common.value import as_json
 from pbp.deadlines.waits import update_waits
 from pbp.games.seats import Forbidden, Visit
 from pbp.store.tables.threads import posts_between
-from pbp.threads.submitting import headline_of, lock_and_reload
+from pbp.threads.storing import headline_of
+from pbp.threads.submitting import lock_and_reload
 from pbp.writing.short_fields import a_title
 
 

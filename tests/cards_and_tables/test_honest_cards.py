@@ -204,7 +204,7 @@ def test_however_three_cards_fall_every_hidden_one_is_as_likely(
         choices = []
         while choices is not None:
             dice = Loaded(choices, a_key_for_each_order(state["left"], len(posts)))
-            monkeypatch.setattr("pbp.threads.submitting.SeededDice", lambda _, dice=dice: dice)
+            monkeypatch.setattr("pbp.threads.storing.SeededDice", lambda _, dice=dice: dice)
             with taken_back():
                 people[by].post(text.format(dice.choose(state["hand"])) if "{" in text else text)
                 play(posts[1:])

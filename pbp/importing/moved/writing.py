@@ -46,7 +46,7 @@ from pbp.store.tables.schedule import Notice
 from pbp.store.tables.sheet_layouts import SheetLayout
 from pbp.store.tables.threads import InThread, Post, Record, Revision, Thread
 from pbp.threads.roll_log import roll_log
-from pbp.threads.submitting import headline_of
+from pbp.threads.storing import headline_of
 from pbp.threads.telling import tell_parts
 
 Rows = Callable[[Callable[[int], None]], Iterator[Packed]]

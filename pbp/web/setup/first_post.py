@@ -7,9 +7,10 @@ from pbp.games.seats import NotFound, Visit
 from pbp.limits import OverLimit
 from pbp.rules.fight.starts import line_to_begin
 from pbp.threads import drafts
+from pbp.threads.casting import cast_for
 from pbp.threads.drafts import Words
 from pbp.threads.opening import with_begin, without_begin
-from pbp.threads.submitting import cast_for, locked_visit, submit
+from pbp.threads.submitting import locked_visit, submit
 from pbp.web import visitor
 from pbp.web.errors import status_of
 from pbp.web.pages import go_to, my_visit

@@ -9,7 +9,7 @@ from pbp.rules.verbs.filled_form import Fields, is_extra
 from pbp.rules.verbs.inputs import MOST_CHOICES, Writer
 from pbp.rules.verbs.move_form import Mover, can_show
 from pbp.store.tables.threads import Draw
-from pbp.threads.submitting import cast_for
+from pbp.threads.casting import cast_for
 from pbp.web.threads.board import board_for
 from pbp.writing.parts import render_segments
 from pbp.writing.templating import templates

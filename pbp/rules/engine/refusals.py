@@ -1,0 +1,124 @@
+"""What makes a whole post unplayable, though each of its declarations may be right."""
+
+from pbp.common.refusal import Refusal, Stale
+from pbp.common.words import listing
+from pbp.rules.cast import CLOCK
+from pbp.rules.dice.notation import MOST_DICE
+from pbp.rules.fight import aftermath, starts, vacancies
+from pbp.rules.parsing.segment import Segment
+from pbp.rules.posting import Posting
+from pbp.rules.state import Scene, Situation
+from pbp.rules.system_interface import play_of
+from pbp.rules.verbs.catalogue import (
+    MOVES,
+    VERBS,
+    is_a_move,
+    move_in,
+    why_not_in_play,
+)
+
+_WHAT_CHANGED: dict[Situation, str] = {
+    "undo": "the GM took something back",
+    "turn": "the Wheel turned",
+    "fight": "the fight moved on",
+    "step": "something else changed",
+}
+
+
+_ONCE_IN_A_POST = ("away", "voice", "winner")
+
+
+_FOR_ALL_TO_SEE = ("pause", "resume", "away", "back", "try", "ahead", "retract")
+
+
+def is_move(scene: Scene, segment: Segment) -> bool:
+    if segment.verb == "check":
+        return scene.current_fight is not None
+    return segment.verb in MOVES or (segment.declares and VERBS[segment.verb].gm_only)
+
+
+def refuse_bad_combinations(scene: Scene, segments: list[Segment], is_whisper: bool) -> None:
+    """Refuse declarations that cannot share a post."""
+    verbs = [segment.verb for segment in segments]
+    moves = [segment.verb for segment in segments if is_move(scene, segment)]
+    rolls = sum(
+        len(each.rolls) + (each.verb in ("roll", "blind", "check", "try")) for each in segments
+    )
+    public = [*moves, *(verb for verb in verbs if verb in _FOR_ALL_TO_SEE)]
+    if public and is_whisper:
+        raise Refusal(
+            f"A reply to a whisper is whispered too, and everyone must see /{public[0]}. Send the "
+            "move by itself, with the reply link that is not for the whisper."
+        )
+    if public and "whisper" in verbs:
+        raise Refusal(
+            f"Everyone must see /{public[0]}, so it cannot be whispered. Post it by itself."
+        )
+    if "blind" in verbs and (moves or rolls > 1):
+        raise Refusal("A post with a /blind roll holds no other roll and no move.")
+    if twice := next((verb for verb in _ONCE_IN_A_POST if verbs.count(verb) > 1), None):
+        raise Refusal(f"A post holds one /{twice}.")
+    if "concede" in verbs and len(moves) > 1:
+        raise Refusal("A post that concedes holds no other move.")
+    if scene.fight:
+        play_of(scene.fight).check_post(scene.fight, segments)
+
+
+def refuse_stale_moves(scene: Scene, segments: list[Segment], seen: int | None) -> None:
+    if seen is None:
+        return
+    fight = scene.fight
+    what_changed = _WHAT_CHANGED | ({"contest": play_of(fight).moved_on} if fight else {})
+    for verb in (each.verb for each in segments):
+        if verb in starts.THREAD_VERBS and not scene.current_fight:
+            return  # Any further move is for the fight that this post starts.
+        if verb == "aftermath":
+            aftermath.refuse_if_stale(fight, seen)
+        if not (verb == "undo" or (fight and is_a_move(fight, verb))):
+            continue
+        if fight and fight.began > seen:
+            raise Stale(
+                f"While you were writing, a new fight began (#{fight.began}), so your move was "
+                "not played. Read what is new, then post again."
+            )
+        move = move_in(fight, verb) if fight else MOVES[verb]
+        stale_with = () if why_not_in_play(fight, verb) else move.stale_with
+        for situation in ("undo", *stale_with):
+            if (post := scene.changed.get(situation, 0)) > seen:
+                raise Stale(
+                    f"While you were writing, {what_changed[situation]} (#{post}), so your "
+                    "move was not played. Read what is new, then post again."
+                )
+
+
+def refuse_fighters_with_no_player(posting: Posting) -> None:
+    if posting.cast.outsiders and posting.poster != CLOCK:
+        _refuse_outsiders_pcs(posting)
+    if {"begin", "in"} & set(posting.moves):
+        _refuse_unplayed_pcs(posting)
+
+
+def _refuse_outsiders_pcs(posting: Posting) -> None:
+    """No PC enters a fight that their player cannot see. An undo may leave one there, unplayed."""
+    seated = {person.id for person in posting.cast.people}
+    for name in vacancies.unplayed(posting.scene.fight, seated):
+        if name not in posting.scene.vacant and "undo" not in posting.moves:
+            player = posting.fight.fighter(name).player
+            posting.cast.refuse_outsiders([player], so=f"{name} cannot fight here")
+
+
+def _refuse_unplayed_pcs(posting: Posting) -> None:
+    """No PC enters a fight with nobody to post for them."""
+    unplayed = vacancies.unplayed(posting.fight, {person.id for person in posting.cast.people})
+    if newly := [name for name in unplayed if name not in posting.scene.vacant]:
+        raise Refusal(
+            f"That would leave {listing(newly)} in the fight with no player. Add a line like "
+            f"“/correct player {newly[0]} PERSON” or “/out {newly[0]}”."
+        )
+
+
+def refuse_too_many_dice(posting: Posting) -> None:
+    if posting.dice_needed > MOST_DICE:
+        raise Refusal(
+            f"This post rolls {posting.dice_needed:,} dice, and the limit is {MOST_DICE:,}."
+        )
