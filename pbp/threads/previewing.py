@@ -5,6 +5,7 @@ from msgspec import Struct
 from pbp.common.refusal import Refusal
 from pbp.common.words import counted
 from pbp.games.seats import Visit
+from pbp.rules.fight.succession import tags_at
 from pbp.rules.sheets.rolls import BandsInUse
 from pbp.rules.system_interface import system_of
 from pbp.rules.verbs.filled_form import Fields, refuse_swallowed, unanswered
@@ -59,9 +60,8 @@ def preview(
     if posting.dice_needed:
         notes.append(f"It rolls {counted(posting.dice_needed, 'die', 'dice')}.")
     notes += [each.in_words for each in dict.fromkeys(posting.notes(BandsInUse))]
-    telling = tell_parts(
-        parts_of(parsed, posting), posting.byline, posting.scene.fight, posting.number
-    )
+    tags = tags_at(posting.scene.fight, posting.number)
+    telling = tell_parts(parts_of(parsed, posting), posting.byline, tags)
     world = f'<div class="world">{telling.world}</div>' if telling.world else ""
     return Preview(f"{telling.own}{world}", notes, parsed.hints, chance=chance)
 

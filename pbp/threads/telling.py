@@ -53,7 +53,7 @@ class Telling(NamedTuple):
 
 
 def tell(post: Shown, fight: Fight | None) -> Telling:
-    telling = tell_parts(post.parts, post.byline, fight, post.number)
+    telling = tell_parts(post.parts, post.byline, tags_at(fight, post.number))
     if not post.is_veiled:
         return telling
     return _joined(
@@ -66,10 +66,10 @@ def tell(post: Shown, fight: Fight | None) -> Telling:
     )
 
 
-def tell_parts(parts: list[Part], byline: str, fight: Fight | None, number: int) -> Telling:
+def tell_parts(parts: list[Part], byline: str, tags: tuple[str, ...]) -> Telling:
     if all(part.is_prose for part in parts):  # Most posts, and too cheap to be worth keeping.
         return _joined([Piece(part.html, part.text, part.html) for part in parts])
-    return _told(tuple(parts), byline, tags_at(fight, number))
+    return _told(tuple(parts), byline, tags)
 
 
 @lru_cache(maxsize=1024)

@@ -148,7 +148,7 @@ class MovedGame:
             raise Damaged(f"a {table._meta.table_name} is in a thread that it does not hold")
         if table is Post:
             row["parts"] = safe_parts(row["parts"], self._numbers)
-            tell_parts(row["parts"], row["byline"], None, row["number"])  # It can be shown.
+            tell_parts(row["parts"], row["byline"], ())  # It can be shown.
         for name, value in row.items():
             if name in MOVED[table].json and name != "parts" and value not in (None, ""):
                 value = as_json(value)

@@ -19,8 +19,8 @@ from pbp.web.forms import editable, redirecting
 from pbp.web.forms.versions import with_base
 from pbp.web.games.chapters import contents_values
 from pbp.web.pages import field, go_to, my_seat, page, refused_page, takes_an_image, upload
+from pbp.web.threads.drawn_posts import hints_query
 from pbp.web.threads.thread_members import ticked_members
-from pbp.web.threads.thread_page import hints_query
 from pbp.writing.parts import parse_post
 
 routes = Blueprint("games", __name__, url_prefix="/games")

@@ -15,7 +15,7 @@ from pbp.web import visitor
 from pbp.web.errors import status_of
 from pbp.web.pages import go_to, my_visit
 from pbp.web.threads.composing import origin_sent, return_to_composer
-from pbp.web.threads.thread_page import hints_query
+from pbp.web.threads.drawn_posts import hints_query
 from pbp.writing.parts import parse_post, render_segments
 
 

@@ -12,12 +12,12 @@ from pbp.threads.reading.following import changed_posts, page_checksum
 from pbp.threads.visibility import shown_between
 from pbp.web import visitor
 from pbp.web.pages import my_visit, page
+from pbp.web.threads.drawn_posts import posts_html
 from pbp.web.threads.thread_page import (
     POSTS_ON_A_PAGE,
     draft_form,
     draft_preview,
     live_values,
-    posts_html,
 )
 
 routes = Blueprint("following", __name__, url_prefix="/threads/<id:thread_id>")

@@ -26,7 +26,8 @@ from pbp.web.threads.composing import (
     signed_out_page,
     words_sent,
 )
-from pbp.web.threads.thread_page import NOT_SENT_YET, hints_query, unsent_page
+from pbp.web.threads.drawn_posts import hints_query
+from pbp.web.threads.thread_page import NOT_SENT_YET, unsent_page
 from pbp.writing.differences import differences
 from pbp.writing.parts import ParsedPost, parse_post
 

@@ -1,19 +1,14 @@
 """Drawing a thread: its whole page, and the parts of it that change while it is open."""
 
 import zlib
-from contextlib import suppress
 from typing import Any
 
 from flask import Response, request
-from markupsafe import Markup
 
 from pbp.cards_and_tables.hands import held_decks
 from pbp.characters import characters
-from pbp.characters.colours import hue_of
-from pbp.characters.sheets import portraits_in
 from pbp.common import clock
 from pbp.common.form_values import number_in
-from pbp.common.refusal import Refusal
 from pbp.deadlines.notified import note_seen
 from pbp.games.seats import Visit
 from pbp.maps.panel import panel_for
@@ -29,17 +24,13 @@ from pbp.threads.reading import bookmarks
 from pbp.threads.reading.bookmarks import ReadPosts
 from pbp.threads.reading.catching_up import WORTH_A_RECAP
 from pbp.threads.reading.following import page_checksum
-from pbp.threads.telling import tell
-from pbp.threads.visibility import Shown
-from pbp.web import visitor
 from pbp.web.forms import editable
 from pbp.web.forms.versions import with_base
 from pbp.web.pages import field, page
 from pbp.web.threads.aftermath import card_values
 from pbp.web.threads.board import board_for
+from pbp.web.threads.drawn_posts import posts_html
 from pbp.web.threads.extras import extras_if_wanted, has_place_for
-from pbp.writing.parts import ParsedPost, parse_post
-from pbp.writing.templating import templates
 
 POSTS_ON_A_PAGE = 25
 NOT_SENT_YET = "Your post is not sent yet. Check it, and press Post."
@@ -166,43 +157,6 @@ def _box_and_move(at: Visit, text: str, stored: str) -> dict[str, Any]:
     if move and has_place_for(at, move):
         return {"text": prose, "move": {**set_aside, **move}}
     return {"text": text, "move": set_aside}
-
-
-def posts_html(at: Visit, posts: list[Shown], read: ReadPosts) -> Markup:
-    me = visitor.account()
-    html = (
-        templates()
-        .get_template("threads/posts.html")
-        .render(
-            posts=posts,
-            here=f"/threads/{at.thread.id}",
-            zone=me.timezone if me else "UTC",
-            unread={post.number for post in posts if post.number not in read},
-            hints=_hints(at),
-            fight=at.scene.fight,
-            map=at.map,
-            now=clock.now(),
-            tell=tell,
-            hue_of=hue_of,
-            portraits=portraits_in(at.seat.game.portraits),
-            is_member=bool(at.seat.member),
-            is_gm=at.seat.is_gm,
-            may_post=at.may_post,
-        )
-    )
-    return Markup(html)
-
-
-def hints_query(parsed: ParsedPost, number: int) -> str:
-    """For the address to which a writer is sent, so that their post is shown with its hints."""
-    return f"?hints={number}" if parsed.hints else ""
-
-
-def _hints(at: Visit) -> dict[int, list[str]]:
-    if number := number_in(request.args.get("hints")):
-        with suppress(Refusal):  # It is someone else's, or has been deleted since.
-            return {number: parse_post(editing.own_text(at, number)).hints}
-    return {}
 
 
 def _clocks(at: Visit, waits: list[Wait]) -> dict[tuple[bool, int], list[str]]:
