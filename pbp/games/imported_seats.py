@@ -1,5 +1,7 @@
 """Moving what a seat can have only by an import, since nobody has sat in it: posts and more."""
 
+import msgspec
+
 from pbp.common.value import as_json
 from pbp.store.tables.games import Member
 from pbp.store.tables.images import Image
@@ -8,6 +10,8 @@ from pbp.store.tables.notes import Note
 from pbp.store.tables.sheet_changes import SheetChange
 from pbp.store.tables.threads import Post, Thread
 from pbp.threads.visibility import read_reactions
+
+_read_audience = msgspec.json.Decoder(list[int]).decode
 
 
 def move_imported(old: Member, new: Member) -> None:
@@ -20,6 +24,10 @@ def move_imported(old: Member, new: Member) -> None:
     )
     if not noted.execute():
         return
+
+    def moved(ids: list[int]) -> list[int]:
+        return list(dict.fromkeys(new.id if each == old.id else each for each in ids))
+
     for table, column in (
         (Post, Post.author),
         (Note, Note.writer),
@@ -27,10 +35,10 @@ def move_imported(old: Member, new: Member) -> None:
         (SheetChange, SheetChange.member),
     ):
         table.update({column: new.id}).where(column == old.id).execute()
-    posts = Post.select(Post.id, Post.reactions).join(Thread).where(Thread.game == old.game_id)
+    posts = Post.select(Post.id, Post.reactions, Post.audience).join(Thread)
+    posts = posts.where(Thread.game == old.game_id)
+    for post in list(posts.where(Post.audience.contains(str(old.id)))):
+        post.change(audience=as_json(moved(_read_audience(post.audience or ""))))
     for post in list(posts.where(Post.reactions.contains(str(old.id)))):
-        moved = {
-            emoji: list(dict.fromkeys(new.id if each == old.id else each for each in given))
-            for emoji, given in read_reactions(post.reactions or "").items()
-        }
-        post.change(reactions=as_json(moved))
+        given = read_reactions(post.reactions or "")
+        post.change(reactions=as_json({emoji: moved(ids) for emoji, ids in given.items()}))

@@ -33,7 +33,8 @@ _POSTS_IN_A_STEP = 500
 def clear_away(job: Job, was_shown: bool) -> None:
     """Whatever people have made or used here since is kept."""
     threads = added_by(job.batch, Thread)
-    job.stage(99, len(threads))
+    if was_shown:
+        job.stage(99, len(threads))
     with job.step():
         for thread in filter(None, map(_thread, threads)):
             if not _has_other_posts(job, thread):

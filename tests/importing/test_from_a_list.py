@@ -57,6 +57,11 @@ def test_a_longer_mbox_goes_on_in_the_same_threads(gm):
     assert [len(posts) for posts in threads_of(gm).values()] == [2]
 
 
+def test_old_mail_that_names_no_charset_keeps_its_accents(gm):
+    imported(gm, mail(1, ANA, "Café", "“Olé”").decode().encode("cp1252"))
+    assert threads_of(gm) == {"Café": [("Ana Reyes", "“Olé”")]}
+
+
 def test_a_picture_is_kept_and_a_cut_one_is_noticed(gm):
     body = (
         "--b\nContent-Type: text/plain\n\nThe map.\n--b\nContent-Type: image/png\n"

@@ -157,6 +157,19 @@ def test_a_game_moves_whole_and_its_fight_goes_on(site, campaign):
     assert len(gm.posts(inn)) == 12
 
 
+def test_someone_already_in_the_game_gets_an_authors_fighter_and_secrets(site, campaign):
+    gm, mira, _ = campaign
+    game = gm.api("/games", {"title": "The new home"}).json["id"]
+    sol = site.guest(gm, "Sol", game=game)
+    imported(gm, export_of(gm), "game.zip", game)
+    hand_over(gm, "Mira", "Sol", game)
+    threads = {each["title"]: each["id"] for each in sol.api(f"/games/{game}").json["threads"]}
+    assert "Cellar" in threads
+    texts = [post["text"] for post in sol.posts(threads["The inn"])]
+    assert texts[1:-1] == [post["text"] for post in mira.posts(2)][1:-1]
+    assert sol.post("/attack Ruel", threads["The salt quay"])["byline"] == "Mira"
+
+
 def test_a_players_export_keeps_their_secrets(campaign):
     gm, mira, ruel = campaign
     new = move(gm, export_of(mira), {"Ruel": ruel})

@@ -41,7 +41,7 @@ def test_a_preview_adds_nothing_and_posts_keep_their_dates_authors_and_marks(gm)
 
 def test_a_run_is_one_post_and_each_proxied_name_is_a_character(gm):
     said = [
-        message(1, proxied("Vex"), "I wait.", minutes=0),
+        message(1, proxied("Vex"), "I wait.", minutes=0, type="ATypeOfTomorrow"),
         message(2, proxied("Vex"), "And wait.", minutes=2),
         message(3, proxied("Old Tam"), "No more.", minutes=3),
         message(4, proxied("Old Tam"), "Next day.", minutes=900),

@@ -19,8 +19,12 @@ from pbp.importing.json_stream import JsonStream
 Id = str | int
 _Words = Annotated[str, Meta(max_length=20_000)] | None
 
-# A type that the exporter has no name for is written as its number: 20 and 23 answer commands.
-_WRITTEN_BY_SOMEONE = ("Default", "Reply", "ChatInputCommand", "ContextMenuCommand", 0, 19, 20, 23)
+# A type that the exporter has no name for is written as its number. 0 and 19 are ordinary messages
+# and replies, and 20 and 23 are a bot's answers. A name that is not known here is kept as writing.
+_NOTICE = re.compile(
+    r"(?!(?:0|19|20|23)$)[0-9]+|Call|PollResult|ThreadCreated|GuildMemberJoin"
+    r"|Recipient(?:Add|Remove)|Channel(?:NameChange|IconChange|PinnedMessage)"
+)
 _PRIVATE = ("GuildPrivateThread", "DirectTextChat", "DirectGroupTextChat")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp)$", re.I)
 _ADDRESS = re.compile(r"https?://[^\s<>()]++")
@@ -128,8 +132,8 @@ def _key_of(channel: _Channel) -> str:
 
 
 def _add(message: _Message, channel: str, reader: "_Reader") -> None:
-    spool, author, kind = reader.spool, message.author, str(message.type)
-    if (int(kind) if kind.isdecimal() and len(kind) < 9 else kind) not in _WRITTEN_BY_SOMEONE:
+    spool, author = reader.spool, message.author
+    if _NOTICE.fullmatch(str(message.type)):
         spool.left_out[_NOTICES] += 1
         return
     text = reader.text_of(message)
@@ -159,7 +163,9 @@ class _Reader:
     def __init__(self, files: Files, name: str, spool: Spool, message: _Message) -> None:
         self.files, self.name, self.spool = files, name, spool
         self.pictures: list[Picture] = []
-        self.answers = message.reference and message.reference.message_id
+        # What was forwarded may be from a private channel, and its words are here anyway.
+        reference = None if message.forwarded_message else message.reference
+        self.answers = reference and reference.message_id
         self._names = {str(each.id): each.shown_name for each in message.mentions}
         self._is_from_a_bot = message.author.is_bot
 

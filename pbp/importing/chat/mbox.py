@@ -61,7 +61,7 @@ def read_mbox(file: IO[bytes], name: str, spool: Spool) -> None:
         if len(raw) > MOST_MAIL:
             spool.left_out[_TOO_LARGE] += 1
         else:
-            _add(parse(raw), arrived, spool, f"Mail {number:,} in {quoted(name)}")
+            _add(parse(_with_a_charset(raw)), arrived, spool, f"Mail {number:,} in {quoted(name)}")
     if len(raw) <= MOST_MAIL and _is_cut(raw):
         raise Refusal(f"{quoted(name)} is cut short, in mail {number:,}. Export or copy it again.")
     if not raw.endswith(b"\n"):
@@ -80,6 +80,16 @@ def _mails(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
             mail += line[1:] if _ESCAPED_FROM.match(line) else line
     if arrived is not None:
         yield arrived, bytes(mail)
+
+
+def _with_a_charset(raw: bytes) -> bytes:
+    """Old mail programs wrote Windows-1252 and did not say so."""
+    try:
+        raw.decode()
+    except UnicodeDecodeError:
+        if b"charset" not in raw.lower():
+            return raw.decode("cp1252", "replace").encode()
+    return raw
 
 
 def _is_cut(raw: bytes) -> bool:

@@ -59,6 +59,8 @@ def subject(message: Message) -> str:
 
 
 def _decoded(written: str) -> str:
+    if written.isascii() and "=?" not in written:  # Most are, and the library's parser is slow.
+        return " ".join(storable(written).split())
     try:
         written = str(policy.default.header_factory("subject", written))
     except (ValueError, LookupError):  # An encoded word that holds half a character.
