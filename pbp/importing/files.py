@@ -89,9 +89,7 @@ class Files:
     ) -> Iterator[IO[bytes]]:
         """`on_read` is told of the bytes read from the file as it lies, before any gunzipping."""
         try:
-            self._file.seek(0)
-            stored = self._zip.open(self.entries[name]) if self._zip else self._file
-            file = io.BufferedReader(_Metered(stored, on_read), 65536)
+            file = io.BufferedReader(_Metered(self._stored(name), on_read), 65536)
             if file.peek(2).startswith(b"\x1f\x8b"):
                 unpacked = cast(IO[bytes], gzip.GzipFile(fileobj=file))
                 file = io.BufferedReader(_Metered(unpacked, self._count_unpacked), 65536)
@@ -112,6 +110,12 @@ class Files:
                 yield file
             else:
                 yield io.BufferedReader(_AsUtf8(io.TextIOWrapper(file, encoding, "replace")))
+
+    def _stored(self, name: str) -> IO[bytes]:
+        if self._zip:  # It shares the file's position, so nothing else may move that.
+            return self._zip.open(self.entries[name])
+        self._file.seek(0)
+        return self._file
 
     def _count_unpacked(self, size: int) -> None:
         self._unpacked += size

@@ -35,7 +35,7 @@ _MESSAGES = {
     405: "That is not something this address does.",
     413: (
         f"That is too much to send. A post is at most {MOST_CHARACTERS:,} characters, "
-        "a fight file 1 MB and an image 16 MB."
+        "a fight file 1 MB and an image 16 MB. So is a file to import, without JavaScript."
     ),
     500: "Something broke on the server. Go back, and what you wrote should still be there.",
 }

@@ -11,3 +11,9 @@ def table(site):
 @pytest.fixture
 def gm(table):
     return table[0]
+
+
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """On a slow machine, a request would leave its import to a worker, which uses up other ids."""
+    monkeypatch.setattr("pbp.web.games.importing._MOST_WAITED", 600)

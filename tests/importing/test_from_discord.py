@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 
 import pytest
 from support.exports import (
@@ -105,6 +106,15 @@ def test_a_zip_holds_channels_parts_and_media(table):
     assert [mira.client.get(each).status_code for each in shown] == [200, 200]
     assert not page.soup.select("img[src^=http]")
     assert (texts(gm, 3), mira.get("/threads/3").status) == (["Psst"], 404)
+
+
+def test_each_file_of_a_zip_is_read_wherever_it_lies(gm):
+    noise = random.Random(1)
+    files = {
+        f"{n:02}.json": channel([message(n, ANA, noise.randbytes(400 * n).hex())], f"room-{n}", n)
+        for n in range(1, 16)
+    }
+    assert "15 posts in 15 threads" in preview(gm, zipped(files)).text
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,14 @@ def test_a_newcomer_takes_an_authors_seat(site, gm):
     assert sol.post("/as Vex\nBack again.", 2)["byline"] == "Vex"
 
 
+def test_what_takes_too_long_for_a_request_is_left_to_a_worker(site, gm, monkeypatch):
+    page = preview(gm, channel(TALK))
+    monkeypatch.setattr("pbp.web.games.importing._MOST_WAITED", -1)
+    assert "Importing…" in page.submit("Import").text
+    site.tick()
+    assert "Imported from Discord: 6 posts" in gm.get(page.path).text
+
+
 class Killed(BaseException):
     pass
 
