@@ -5,13 +5,16 @@ from typing import IO, Annotated
 
 from msgspec import Meta, Struct
 
+from pbp.characters import characters
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, one_line
 from pbp.games.seats import Visit
 from pbp.images import images
 from pbp.maps import ground
-from pbp.rules.map.edits import CLEAR, NO_MAP, OFF
+from pbp.rules.map.edits import CLEAR, NO_MAP, OFF, Context, edited
+from pbp.rules.map.fog import SeenMap, seen_by_players
 from pbp.rules.map.model import MOST_TOKENS, TERRAIN, Frame
+from pbp.rules.map.moving import known_in
 from pbp.rules.map.squares import Size, read_area, write_area
 from pbp.rules.parsing.segment import Segment
 from pbp.rules.setup.model import GridLength, Name, Small, Squares
@@ -59,6 +62,19 @@ def paint(stale: Visit, painting: Painting) -> None:
             raise Refusal(NO_MAP)
         if lines := list(_lines_for(painting, size)):
             _post(at, lines)
+
+
+def as_players_would_see(at: Visit, painting: Painting) -> SeenMap:
+    """The map with this painting, once it is shown. Nothing is saved."""
+    if not (painted := at.scene.map):
+        raise Refusal(NO_MAP)
+    known = known_in(at.scene, characters.known_to(at.seat))
+    context = Context(at.thread.version + 1, lambda: known)
+    for verb, text in [*_lines_for(painting, painting.size or painted.size), ("map", "show")]:
+        painted = edited(painted, verb, text, context)
+    seen = seen_by_players(painted)
+    assert seen
+    return seen
 
 
 def set_picture(stale: Visit, upload: IO[bytes], is_hidden: bool = False) -> None:

@@ -11,7 +11,7 @@ from pbp.rules.systems import SYSTEMS
 from pbp.settings import Settings
 from pbp.static_files import static_files, static_urls
 from pbp.store.database import db
-from pbp.web import api, deleting, demo, errors, images, maps, search, site, visitor
+from pbp.web import api, deleting, demo, errors, images, map_editor, maps, search, site, visitor
 from pbp.web.accounts import account, admin, calendar_feed, mail, push, signing_in
 from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import (
@@ -46,7 +46,7 @@ MOST_BYTES = 4 * 1024 * 1024
 """Far more than the longest post, so that one over the limit comes back with its text."""
 
 _VIEW_MODULES = (
-    *(site, search, images, maps),
+    *(site, search, images, maps, map_editor),
     *(signing_in, account, mail, push, calendar_feed, admin),
     *(games, chapters, joining, characters, notes, webhooks, exporting, importing, desk),
     cards_and_tables,

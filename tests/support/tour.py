@@ -114,6 +114,8 @@ SENT = {
     "api.tend_thread": {"title": "Another"},
     "api.change_beats": {"wheels": [{"beats": ["It rains."]}]},
     "api.paint_map": {"blocked": ["B2:C3"]},
+    **{f"map_editor.{each}": {"painting": '{"fog": ["B2"]}'} for each in ("save", "preview")},
+    "map_editor.start_blank": {"columns": 8, "rows": 6},
     "api.mark_read": {"post": 50},
 }
 BY_THE_PLAYER = [
@@ -140,6 +142,7 @@ WITH_AN_IMAGE = [
     "api.set_portrait",
     "api.add_image",
     "api.set_map_picture",
+    "map_editor.set_picture",
 ]
 
 

@@ -72,7 +72,8 @@ RULES = {
         games.remove_banner api.set_banner api.remove_banner
         layouts.edit api.get_game_sheet api.change_game_sheet
         outcome_bands.save api.change_bands
-        api.set_map_picture api.paint_map api.remove_map
+        api.set_map_picture api.paint_map api.remove_map map_editor.edit map_editor.save
+        map_editor.preview map_editor.start_blank map_editor.set_picture map_editor.remove
         cards_and_tables.edit_deck cards_and_tables.edit_table api.add_deck api.change_deck
         api.remove_deck api.add_table api.change_table api.remove_table
         thread_members.edit api.get_thread_members api.change_thread_members

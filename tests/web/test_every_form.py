@@ -25,6 +25,8 @@ from pbp.web.serving.rsgi_adapter import RsgiAdapter
 FOR_THE_SCRIPT = (
     "composing.keep_as_typed",
     "forecasts.forecast_of_form",
+    "map_editor.preview",
+    "map_editor.save",
     "reading.mark_read",
     "push.turn_on",
 )

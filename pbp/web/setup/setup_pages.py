@@ -18,6 +18,7 @@ from pbp.rules.setup.model import Setup
 from pbp.threads import prepared, presets, starting
 from pbp.web.forms import editable
 from pbp.web.forms.versions import form_after, with_base
+from pbp.web.map_editor import editor_path
 from pbp.web.pages import download, field, go_to, my_seat, my_visit, page, refused_page_with_field
 from pbp.web.setup import first_post, setup_form
 from pbp.web.setup.forecasts import report_for_form
@@ -125,7 +126,9 @@ def _handle_form(seat: Seat, thread_id: int | None, save: Callable[[Setup], int]
     if action == "begin" and (scene := number_in(field("scene"))):
         return first_post.begin_in_scene(saved, scene, field("opening"))
     finish = first_post.begin_fight if action == "begin" else first_post.save_as_draft
-    return finish(saved, field("opening"))
+    answer = finish(saved, field("opening"))
+    is_all_saved = answer.location == f"/threads/{saved}"
+    return go_to(editor_path(saved)) if action == "map" and is_all_saved else answer
 
 
 def _form_page(

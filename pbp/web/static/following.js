@@ -82,7 +82,17 @@ function showPosts(news) {
   tell(`${arrived.length} new: ${arrived.at(-1).querySelector("strong").textContent} posted.`);
 }
 
+// Something that has just arrived, such as a map, may need styles and scripts that the page lacks.
+function fetchNeeded({ localName, attributes }) {
+  const address = attributes.src ?? attributes.href;
+  if (document.head.querySelector(`[${address.name}^="${address.value.split("?")[0]}"]`)) return;
+  const copy = Object.assign(document.createElement(localName), { async: false });
+  for (const { name, value } of attributes) copy.setAttribute(name, value);
+  document.head.append(copy);
+}
+
 function showRest(page, mayTakeDraft) {
+  page.querySelectorAll("[data-needed]").forEach(fetchNeeded);
   document.title = page.getElementById("title").textContent;
   page.querySelectorAll("[data-live]").forEach(replacePart);
   for (const each of document.querySelectorAll("[name=csrf_token]")) each.value = page.getElementById("draft").dataset.token;

@@ -105,12 +105,17 @@ whenever("change", ".pick", (chip) => {
   chip.nextElementSibling.scrollIntoView({ block: "nearest" });
 });
 
-whenever("click", "#open-extras", async (button, click) => {
-  click.preventDefault();
+async function openExtras() {
   const extras = parseHtml((await fetchText(`${here}/extras`)) ?? "").getElementById("extras");
-  if (!extras) return showTrouble(UNREACHED);
-  button.replaceWith(extras);
-  extras.querySelector("input").focus();
+  if (extras) byId("open-extras")?.replaceWith(extras);
+  return extras;
+}
+
+whenever("click", "#open-extras", async (_, click) => {
+  click.preventDefault();
+  const extras = await openExtras();
+  if (extras) extras.querySelector("input").focus();
+  else showTrouble(UNREACHED);
 });
 
 // Reactions
