@@ -25,7 +25,12 @@ NAMES = (
     "PBP_IMAP_URL",
     "PBP_SIGN_UP",
     "PBP_WEBHOOKS",
+    "PBP_DISCORD_APP_ID",
+    "PBP_DISCORD_PUBLIC_KEY",
+    "PBP_DISCORD_TOKEN",
+    "PBP_DISCORD_API",
 )
+DISCORD_API = "https://discord.com/api/v10"
 REPLY_KEY_LENGTH = 20
 IMAP_PORTS = {"imap": 143, "imap+starttls": 143, "imaps": 993}
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
@@ -43,6 +48,10 @@ class Settings:
     open_sign_up: bool = False
     private_webhooks: bool = False
     demo: bool = False
+    discord_app_id: str = ""
+    discord_public_key: str = ""
+    discord_token: str = ""
+    discord_api: str = DISCORD_API
 
     @property
     def maildir(self) -> Path:
@@ -52,6 +61,11 @@ class Settings:
     def sends_mail(self) -> bool:
         """The demo counts as sending, since it shows its mail on a page."""
         return bool(self.smtp_url or self.demo)
+
+    @property
+    def has_discord_bot(self) -> bool:
+        """Whether pbp can call Discord unasked, as direct messages and new commands need."""
+        return bool(self.discord_app_id and self.discord_public_key and self.discord_token)
 
     @property
     def is_on_postgres(self) -> bool:
@@ -85,6 +99,12 @@ def read_settings(default_data_dir: Path | None = None) -> Settings:
         imap_url=_url(given, "PBP_IMAP_URL", list(IMAP_PORTS)),
         open_sign_up=_is_switched(given, "PBP_SIGN_UP", "invite", "open"),
         private_webhooks=_is_switched(given, "PBP_WEBHOOKS", "public", "anywhere"),
+        discord_app_id=_shaped(given, "PBP_DISCORD_APP_ID", "[0-9]{1,20}", "a number"),
+        discord_public_key=_shaped(
+            given, "PBP_DISCORD_PUBLIC_KEY", "[0-9a-fA-F]{64}", "64 hexadecimal digits"
+        ),
+        discord_token=_shaped(given, "PBP_DISCORD_TOKEN", "[!-~]+", "the token alone, in one word"),
+        discord_api=_url(given, "PBP_DISCORD_API", ["https", "http"]).rstrip("/") or DISCORD_API,
     )
 
 
@@ -162,6 +182,13 @@ def _reply_address(given: dict[str, str]) -> str:
             f"{longest} characters."
         )
     return address
+
+
+def _shaped(given: dict[str, str], name: str, pattern: str, in_words: str) -> str:
+    """The value is never repeated in a message, since it may be a token in the wrong place."""
+    if name in given and not re.fullmatch(pattern, given[name]):
+        raise Refusal(f"{name} must be {in_words}. Copy it again from Discord’s developer portal.")
+    return given.get(name, "")
 
 
 def _is_switched(given: dict[str, str], name: str, default: str, other: str) -> bool:

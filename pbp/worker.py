@@ -16,11 +16,13 @@ from pbp.deadlines.firing import fire_due_alarms
 from pbp.deadlines.heartbeats import CRON_SILENCE, SCHEDULER_SILENCE, note_heartbeat
 from pbp.deadlines.returning import end_due_absences
 from pbp.deleting.recent import erase_expired
+from pbp.discord import direct_messages
+from pbp.discord.registering import register_commands
 from pbp.images import unused_images
 from pbp.importing.due import work_on_due_imports
 from pbp.mail.imap.polling import MailboxTrouble, poll_mailbox
 from pbp.mail.outgoing.sending import send_due_mail
-from pbp.notify.channels import PUSH
+from pbp.notify.channels import DISCORD, PUSH
 from pbp.notify.delivering import Prepare, sender_for
 from pbp.push import sending as push
 from pbp.settings import Settings
@@ -34,7 +36,7 @@ REPEAT_AFTER = 300
 """Seconds before a trouble that goes on is logged again."""
 
 
-CHANNELS: dict[str, Prepare] = {PUSH: push.prepare}
+CHANNELS: dict[str, Prepare] = {PUSH: push.prepare, DISCORD: direct_messages.prepare}
 """What sends an alert by each channel beside mail."""
 
 
@@ -70,6 +72,7 @@ def jobs(
         ((senders or Senders(settings)).start_due, 1),
         (partial(send_due_mail, settings), 1),
         (work_on_due_imports, 2),
+        (partial(register_commands, settings), 60),
         (delete_expired_rows, 3600),
         (erase_expired, 3600),
         (unused_images.expire, 3600),

@@ -4,12 +4,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import time_machine
+from support.discord import stand_in
 from support.postgres import new_database
 from support.servers import opened
 from support.site import new_site
 from support.smtp import MailServer
 
 from pbp.deadlines.heartbeats import CRON_SILENCE, note_heartbeat
+from pbp.discord import answering, api
 from pbp.settings import Settings
 from pbp.store.migrating import migrate
 
@@ -71,6 +73,14 @@ def later(noon):
 
     move.to = noon.move_to
     return move
+
+
+@pytest.fixture
+def discord(site, monkeypatch):
+    monkeypatch.setattr(answering, "PATIENCE", 30)  # Or a slow machine would defer some answers.
+    monkeypatch.setattr(api, "_rests", {})  # An earlier stand-in may have had the same port.
+    with stand_in(site) as discord:
+        yield discord
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from pbp.store.tables.accounts import Account, Session
 from pbp.store.tables.links import Link
 from pbp.store.tables.site import Tally
 
-SessionKind = Literal["browser", "api", "calendar"]
+SessionKind = Literal["browser", "api", "calendar", "discord"]
 LinkKind = Literal["sign_in", "invitation", "address", "admin"]
 
 SESSION_LASTS = 365 * DAY

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pbp.common.refusal import Refusal
-from pbp.health import mail_checks, push_checks, site_checks
+from pbp.health import discord_checks, mail_checks, push_checks, site_checks
 from pbp.health.findings import Finding, failed
 from pbp.health.round_trip import round_trip
 from pbp.settings import Settings, read_settings
@@ -73,6 +73,8 @@ def _table_checks(settings: Settings) -> list[Check]:
         Check("worker", site_checks.heartbeat),
         Check("mail in", partial(mail_checks.last_mailbox_poll, settings)),
         Check("mail in", mail_checks.refused_mail),
+        Check("discord", partial(discord_checks.set_up, settings)),
+        Check("discord", partial(discord_checks.bot, settings), is_slow=True),
         Check("outbox", mail_checks.outbox),
         Check("push", partial(push_checks.push, settings)),
     ]

@@ -10,8 +10,8 @@ from pbp.store.tables.accounts import Account, Session
 from pbp.store.tables.channels import Contact
 from pbp.store.tables.games import Member
 
-MAIL, PUSH = "mail", "push"
-CHANNELS = {MAIL: "an email", PUSH: "a notification"}
+MAIL, PUSH, DISCORD = "mail", "push", "discord"
+CHANNELS = {MAIL: "an email", PUSH: "a notification", DISCORD: "a message in Discord"}
 """Each channel's name, and what a page calls one of its notices."""
 
 

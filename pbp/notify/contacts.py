@@ -64,11 +64,14 @@ def chosen_channels(account: Account) -> list[str]:
     return [name for name in CHANNELS if name not in muted_channels(account)]
 
 
-def choose_channels(account: Account, names: Collection[str]) -> None:
-    if not names or not set(names) <= set(CHANNELS):
-        raise Refusal(f"Choose at least one of {listing(list(CHANNELS))}.")
+def choose_channels(
+    account: Account, names: Collection[str], among: Collection[str] = CHANNELS
+) -> None:
+    """Channels that they were not asked about stay as they are."""
+    if not names or not set(names) <= set(among):
+        raise Refusal(f"Choose at least one of {listing(list(among))}.")
     with writing():
-        _mute(account, set(CHANNELS) - set(names))
+        _mute(account, (muted_channels(account) | set(among)) - set(names))
 
 
 def _mute(account: Account, names: set[str]) -> None:

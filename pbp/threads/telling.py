@@ -43,6 +43,8 @@ class Piece(NamedTuple):
     """Whose it is: a name, THE_WORLD, or empty for the post's writer."""
     is_writing: bool = True
     """Someone wrote it. Otherwise it is a result."""
+    in_full: str = ""
+    """A result as plain text with all its arithmetic. Empty if it is overruled."""
 
 
 class Telling(NamedTuple):
@@ -59,7 +61,10 @@ def tell(post: Shown, fight: Fight | None) -> Telling:
     return _joined(
         [
             each._replace(
-                html=veiled_html(each.html), words=veiled(each.words), story=veiled_html(each.story)
+                html=veiled_html(each.html),
+                words=veiled(each.words),
+                story=veiled_html(each.story),
+                in_full=veiled(each.in_full),
             )
             for each in telling.pieces
         ]
@@ -145,7 +150,9 @@ def _result(event: Event, part: Part, by: str, about: str = "") -> Piece:
     if part.is_overruled:
         return Piece(str(_macros().overruled(html)), "", "", by, is_writing=False)
     in_story = "" if part.secret or not event.story else _macros().story(event)
-    return Piece(str(html), event.in_brief(part.text), str(in_story), by, event.is_writing)
+    return Piece(
+        str(html), event.in_brief(part.text), str(in_story), by, event.is_writing, part.text
+    )
 
 
 def _without(tags: tuple[str, ...], text: str) -> str:

@@ -11,8 +11,21 @@ from pbp.rules.systems import SYSTEMS
 from pbp.settings import Settings
 from pbp.static_files import static_files, static_urls
 from pbp.store.database import db
-from pbp.web import api, deleting, demo, errors, images, map_editor, maps, search, site, visitor
+from pbp.web import (
+    api,
+    deleting,
+    demo,
+    discord,
+    errors,
+    images,
+    map_editor,
+    maps,
+    search,
+    site,
+    visitor,
+)
 from pbp.web.accounts import account, admin, calendar_feed, mail, push, signing_in
+from pbp.web.accounts import discord as discord_account
 from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import (
     cards_and_tables,
@@ -54,6 +67,7 @@ _VIEW_MODULES = (
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),
     aftermath,
+    *(discord, discord_account),
     *(deleting, api),
 )
 _SECURITY_HEADERS = [

@@ -6,22 +6,21 @@ from pbp.common import clock
 from pbp.common.lengths import DAY, HOUR, MINUTE
 from pbp.games.seats import clocks_visit, sees_thread
 from pbp.notify.parallel import ParallelSender
-from pbp.rules.fight.summary import summary
 from pbp.settings import Settings
 from pbp.store.database import connected
 from pbp.store.locks import writing
-from pbp.store.site import site_address, site_id
+from pbp.store.site import site_address
 from pbp.store.tables.threads import Thread
 from pbp.store.tables.webhooks import Announcement, RemoteThread, Webhook
 from pbp.threads.visibility import shown_between
 from pbp.webhooks.http_calls import CallFailed, call
-from pbp.webhooks.payload import Destination, Payload
+from pbp.webhooks.payload import Destination, News, Step
 from pbp.webhooks.services import SERVICES
-from pbp.writing.spoilers import veiled
 
 AT_ONCE = 32
 LEASE = 2 * MINUTE
 TRIED_FOR = DAY
+LONGEST_REST = HOUR
 GONE = "It no longer exists, so nothing more is sent. Remove it, and add a new one."
 
 
@@ -37,24 +36,33 @@ def _webhooks_due() -> list[int]:
 def _send_oldest(webhook_id: int, settings: Settings) -> bool:
     """False if none was due. No connection to the database is held during the call."""
     with connected():
-        if not (leased := _lease_oldest(webhook_id)) or not (webhook := Webhook.find(webhook_id)):
+        webhook = Webhook.find(webhook_id)
+        if not webhook or _is_resting(webhook) or not (leased := _lease_oldest(webhook_id)):
             return False
-        payload = None if webhook.failure == GONE else _payload(leased, settings)
+        step = _next_step(leased, webhook, settings)
         destination = _destination(webhook, leased.thread_id, settings)
     failure = None
     try:
-        if payload:
-            SERVICES[webhook.service][1](payload, destination)
+        if step:
+            step.send(destination)
     except CallFailed as error:
         failure = error
     with connected(), writing():
         # It may have been deleted meanwhile, and SQLite gives a deleted row's id to the next.
         is_ours = (Announcement.id == leased.id) & (Announcement.due_at == leased.due_at)
         if Announcement.select().where(is_ours).exists():
-            if payload:
+            if step:
                 _note_result(webhook, leased.thread_id, destination, failure)
-            _retry_or_remove(leased, failure)
+            if step and step.unsent and not failure:
+                leased.change(unsent=step.unsent, due_at=clock.now())
+            else:
+                _retry_or_remove(leased, failure)
     return True
+
+
+def _is_resting(webhook: Webhook) -> bool:
+    """A rest that ends further off than any can was set before the clock was put back."""
+    return bool(clock.now() < webhook.rests_until <= clock.now() + LONGEST_REST)
 
 
 def _destination(webhook: Webhook, thread_id: int, settings: Settings) -> Destination:
@@ -84,36 +92,24 @@ def _lease_oldest(webhook_id: int) -> Announcement | None:
     return oldest if is_won else None
 
 
-def _payload(announcement: Announcement, settings: Settings) -> Payload | None:
+def _next_step(announcement: Announcement, webhook: Webhook, settings: Settings) -> Step | None:
     at = clocks_visit(Thread.get_by_id(announcement.thread_id))
-    thread, fight = at.thread, at.scene.fight
-    if not sees_thread(at.seat, thread):
+    is_wanted = webhook.failure != GONE and webhook.only_thread in (None, at.thread.id)
+    if not is_wanted or not sees_thread(at.seat, at.thread):
         return None
     posts = shown_between(at, announcement.post, announcement.post)
     if not posts or not posts[0].parts:
         return None
-    post = posts[0].veiled()
-    fight_summary = summary(fight, at.map, shown_as=veiled) if fight else None
-    return Payload(
-        id=f"post_{site_id()}_{thread.id}_{posts[0].number}",
-        sent_at=clock.now(),
-        game=at.seat.game.title,
-        thread=thread.id,
-        title=thread.title,
-        url=f"{site_address(settings)}/threads/{thread.id}/posts/{posts[0].number}",
-        post=posts[0].number,
-        author=posts[0].byline or posts[0].author,
-        text=post.text,
-        events=post.events,
-        status=thread.headline,
-        fight=fight_summary,
-    )
+    news = News(at, posts[0], webhook, site_address(settings), announcement.unsent)
+    return SERVICES[webhook.service][1](news)
 
 
 def _note_result(
     webhook: Webhook, thread_id: int, destination: Destination, failure: CallFailed | None
 ) -> None:
     webhook.change(failure=None if not failure else GONE if failure.is_gone else str(failure))
+    if destination.rests_for:  # One more, since part of this second has gone.
+        webhook.change(rests_until=clock.now() + min(LONGEST_REST, destination.rests_for + 1))
     if destination.remote_thread:
         row = RemoteThread.insert(
             thread=thread_id, webhook=webhook.id, remote_id=destination.remote_thread

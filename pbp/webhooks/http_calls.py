@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from http.client import HTTPConnection, HTTPException, HTTPMessage, HTTPResponse
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from typing import NamedTuple
 from urllib.parse import SplitResult, unquote, urlencode, urlsplit
 
 from pbp.common import clock
@@ -33,6 +34,14 @@ class Request:
     """The statuses after which it is sent again."""
     gone: Container[int] = ()
     """The statuses after which the service wants no more calls at this address."""
+    method: str = "POST"
+
+
+class Answer(NamedTuple):
+    body: bytes
+    """Its JSON, if it has any."""
+    wait: int
+    """Seconds until the service takes another call, if this one used up its limit."""
 
 
 @dataclass
@@ -42,6 +51,7 @@ class CallFailed(Exception):
     wait: int = 0
     is_gone: bool = False
     body: bytes = b""
+    status: int = 0
 
     def __str__(self) -> str:
         return self.reason
@@ -72,7 +82,7 @@ def addresses_of(url: SplitResult, allows_private: bool) -> list[tuple[str, int]
     return [(address, port) for address in found]
 
 
-def call(typed_url: str, request: Request, allows_private: bool) -> bytes:
+def call(typed_url: str, request: Request, allows_private: bool) -> Answer:
     """Connects to the same IP address that was checked, and follows no redirect."""
     url = parse_url(typed_url)
     query = "&".join(filter(None, [url.query, urlencode(request.query)]))
@@ -87,11 +97,11 @@ def call(typed_url: str, request: Request, allows_private: bool) -> bytes:
             cut_off = threading.Timer(2 * TIMEOUT, _disconnect, [sock])
             cut_off.start()
             try:
-                connection.request(
-                    "POST", (url.path or "/") + (query and f"?{query}"), request.body, headers
-                )
+                path = (url.path or "/") + (query and f"?{query}")
+                connection.request(request.method, path, request.body or None, headers)
                 with connection.getresponse() as response:
                     status, wait = response.status, _wait_asked(response.headers)
+                    is_spent = response.headers.get("X-RateLimit-Remaining") == "0"
                     body = _json_in(response)
             finally:
                 cut_off.cancel()
@@ -99,8 +109,8 @@ def call(typed_url: str, request: Request, allows_private: bool) -> bytes:
         raise CallFailed(f"It could not be reached ({type(error).__name__}).") from None
     if not 200 <= status < 300:
         is_temporary, is_gone = status in request.retried, status in request.gone
-        raise CallFailed(f"It answered {status}.", is_temporary, wait, is_gone, body)
-    return body
+        raise CallFailed(f"It answered {status}.", is_temporary, wait, is_gone, body, status)
+    return Answer(body, wait if is_spent else 0)
 
 
 def _json_in(response: HTTPResponse) -> bytes:

@@ -3,18 +3,40 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from pbp.common import clock
 from pbp.common.words import shortened
-from pbp.rules.fight.summary import FightSummary
-from pbp.webhooks.http_calls import Request
+from pbp.games.seats import Visit
+from pbp.rules.fight.summary import FightSummary, summary
+from pbp.store.site import site_id
+from pbp.store.tables.webhooks import Webhook
+from pbp.threads.visibility import Shown
+from pbp.webhooks.http_calls import Answer, Request
+from pbp.writing.spoilers import veiled
 
 _IN_A_LINK = r"[^\s<>()\[\]\\*`|]"
 _LINK = re.compile(rf"(\bhttps?://(?:{_IN_A_LINK}|\({_IN_A_LINK}*\))+(?<![.,:;!?'\"”’]))")
 
 
+class News(NamedTuple):
+    """A post as someone outside the game's seats may see it, and where it is going."""
+
+    at: Visit
+    post: Shown
+    webhook: Webhook
+    site: str
+    unsent: str
+    """What the last `Step` for this post left."""
+
+    @property
+    def url(self) -> str:
+        return f"{self.site}/threads/{self.at.thread.id}/posts/{self.post.number}"
+
+
 @dataclass(frozen=True)
 class Payload:
-    """A post as someone outside the fight may see it."""
+    """The same as plain text, for a service that cannot cover a spoiler."""
 
     id: str
     sent_at: int
@@ -49,11 +71,40 @@ class Payload:
         return f"{text}\n{self.url}"
 
 
+def payload_of(news: News) -> Payload:
+    at, post = news.at, news.post.veiled()
+    return Payload(
+        id=f"post_{site_id()}_{at.thread.id}_{post.number}",
+        sent_at=clock.now(),
+        game=at.seat.game.title,
+        thread=at.thread.id,
+        title=at.thread.title,
+        url=news.url,
+        post=post.number,
+        author=post.byline or post.author,
+        text=post.text,
+        events=post.events,
+        status=at.thread.headline,
+        fight=summary(at.scene.fight, at.map, shown_as=veiled) if at.scene.fight else None,
+    )
+
+
 @dataclass
 class Destination:
-    send: Callable[[Request], bytes]
-    """Gives the answer's JSON, if it has any, or raises Unanswered."""
+    send: Callable[[Request], Answer]
+    """It may raise `CallFailed`."""
     secret: str
     site: str
     remote_thread: str | None
     """Where the service keeps this thread's posts. If a service changes it, that is stored."""
+    rests_for: int = 0
+    """A service sets this to the seconds for which it must now be left alone."""
+
+
+class Step(NamedTuple):
+    """One call to a service."""
+
+    send: Callable[[Destination], None]
+    """It may not read the database."""
+    unsent: str = ""
+    """What is left of the post once this has gone, in any form. Empty if nothing."""

@@ -9,9 +9,9 @@ from html import escape
 import msgspec
 
 from pbp.common.words import shortened
-from pbp.webhooks import discord
+from pbp.webhooks.discord import posting as discord
 from pbp.webhooks.http_calls import JSON, Request
-from pbp.webhooks.payload import Destination, Payload
+from pbp.webhooks.payload import Destination, News, Payload, Step, payload_of
 
 
 def _send_to_slack(payload: Payload, destination: Destination) -> None:
@@ -40,9 +40,13 @@ def _send_signed_json(payload: Payload, destination: Destination) -> None:
     destination.send(Request(body, headers, retried={*range(1000)} - {410, 413}, gone=[410]))
 
 
-SERVICES: dict[str, tuple[str, Callable[[Payload, Destination], None]]] = {
-    "discord": ("Discord", discord.announce),
-    "slack": ("Slack", _send_to_slack),
-    "ntfy": ("ntfy", _send_to_ntfy),
-    "json": ("Signed JSON", _send_signed_json),
+def _in_one_call(send: Callable[[Payload, Destination], None]) -> Callable[[News], Step]:
+    return lambda news: Step(partial(send, payload_of(news)))
+
+
+SERVICES: dict[str, tuple[str, Callable[[News], Step | None]]] = {
+    "discord": ("Discord", discord.prepare),
+    "slack": ("Slack", _in_one_call(_send_to_slack)),
+    "ntfy": ("ntfy", _in_one_call(_send_to_ntfy)),
+    "json": ("Signed JSON", _in_one_call(_send_signed_json)),
 }

@@ -37,6 +37,8 @@ class _BareLink(InlineProcessor):
         url = m[0].rstrip(".,;:!?'’”*_~")
         if url.endswith(")") and "(" not in url:
             url = url.rstrip(").,;:!?")
+        elif url.endswith("))") and url.count(")") > url.count("("):  # It is itself in brackets.
+            url = url[:-1]
         link = Element("a", href=url)
         link.text = AtomicString(url)
         return link, m.start(), m.start() + len(url)

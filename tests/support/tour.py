@@ -9,9 +9,11 @@ from PIL import Image
 
 from pbp.accounts import accounts, addresses, keys
 from pbp.mail.incoming.receiving import receive
+from pbp.store import answers
 from pbp.store.database import connected, db
 from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account, Session
+from pbp.store.tables.discord import SharedPortrait
 from pbp.store.tables.games import Member
 from pbp.store.tables.join_requests import JoinRequest
 from pbp.store.tables.mail import Received
@@ -35,6 +37,8 @@ SHEET = {"name": "Brand", "npc": True}
 
 # What each request that changes something sends. A form also sends what its own page held.
 SENT = {
+    "discord_account.give_code": {"link": "a-link", "present_password": PASSWORD},
+    "discord_account.choose_pings": {"user": "123456789012345678"},
     "signing_in.sign_in": {"email": "gm@example.test", "password": PASSWORD},
     "account.save": {"name": "Gem", "timezone": "UTC"},
     "account.set_quiet_hours": {"quiet_from": "23:00", "quiet_until": "07:00"},
@@ -194,6 +198,7 @@ class Tour:
                 "token_id": Session.get(account=1, kind="api").id,
             }
             self.wait = Wait.select().where(Wait.thread == 1).get()
+        self._add_discord()
         self.secrets |= {"calendar": calendar["value"].split("/")[-1].removesuffix(".ics")}
         self.image = image.json["path"].split("/")[-1].removesuffix(".webp")
 
@@ -246,13 +251,24 @@ class Tour:
         self.ids["import_id"] = int(page.path.rpartition("/")[2])
         self.author = self.gm.api("/games/1").json["members"][-1]["id"]
 
+    def _add_discord(self):
+        with connected(), writing():
+            answers.keep("discord link:a-link", b'{"id": "1", "username": "gem"}', 10**9)
+            shared = {"webhook": self.ids["webhook_id"], "image": self.ids["image_id"]}
+            self.ids["portrait_key"] = SharedPortrait.add(**shared, key="ab12").key
+
+    def _rules(self):
+        """All but the one that only Discord can call, which tests/discord covers."""
+        rules = self.site.app.url_map.iter_rules()
+        return [each for each in rules if each.endpoint != "discord.interact"]
+
     def remove_webhook(self):
         """Before anything is sent, since its address is nobody's."""
         self.gm.api(f"/games/1/webhooks/{self.ids['webhook_id']}", method="DELETE")
 
     def requests(self):
         """Each one's name, and a function that makes it."""
-        for rule in self.site.app.url_map.iter_rules():
+        for rule in self._rules():
             for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
                 name = re.sub(r"<(?:\w+:)?(\w+?)(?:_id)?>", lambda id: id[1].upper(), rule.rule)
                 yield f"{method} {name}", self.request(method, self.path(rule), rule.endpoint)
@@ -276,7 +292,7 @@ class Tour:
 
     def writes(self):
         """Each request that changes something: its endpoint, method and path."""
-        for rule in self.site.app.url_map.iter_rules():
+        for rule in self._rules():
             for method in sorted(rule.methods - {"GET", "HEAD", "OPTIONS"}):
                 yield rule.endpoint, method, self.path(rule)
 

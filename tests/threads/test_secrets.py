@@ -25,13 +25,36 @@ advantages = ["A PLANTED pistol"]
 """
 
 
-def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
+def check_discord(discord, users, expected, planted):
+    """The channel is a spectator, direct messages quote nothing, and answers are private."""
+
+    def planted_in(texts):
+        return {"".join(each) for text in texts for each in planted.findall(text)}
+
+    channel = [each["content"] for each in discord.channel()]
+    assert planted_in(channel) == {"GAME", "SPOILER"}
+    assert planted_in(re.sub(r"\|\|.*?\|\|", "", each) for each in channel) == {"GAME"}
+    in_private = set()
+    for person, user in users.items():
+        titles = set(expected[person].split()) & {"TITLE"}
+        assert planted_in(str(each.data) for each in user.direct_messages()) <= titles
+        buttons = [f"{kind}:{n}" for kind in ("answer", "write") for n in (1, 2, 3, 4)]
+        shown = [user.command("play"), *(user.interact(3, {"custom_id": id}) for id in buttons)]
+        found = planted_in(str(each.data) for each in shown)
+        assert found <= set(expected[person].split()), person.email
+        in_private |= found
+    assert in_private >= {"APART", "ASIDE", "PREPARED", "WHISPER"}
+
+
+def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock, discord):
     wheel = '[wheel]\nanchor = "Tide"\nbeats = ["planted here BEAT"]\n'
     gm, mira, kiko = site.fight(
         'deadline = "48h"\n' + wheel + TEAMS.replace("A PLANTED pistol", "planted here SHEET")
     )
     allow_private(site)
     gm.api("/games/1/webhooks", {"service": "json", "url": mock.url})
+    discord.set_up()
+    discord.hook(gm)
     gm.api("/games/1/fights", {"toml": POOL.replace("Ruel", "Kiko")})
     gm.post("/begin", thread=2)
     gm.api("/games/1/chapters", {"title": "planted here CHAPTER"})
@@ -43,6 +66,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     ana, sam = site.guest(gm, "Ana"), site.guest(gm, "Sam", "spectator")
     gm.api("/games", {"title": "Another"})
     otto = site.guest(gm, "Otto", game=2)
+    users = {person: discord.linked(person) for person in (gm, mira, kiko, ana, sam, otto)}
     mira.post("/whisper Ana\nplanted here WHISPER")
     mira.post("/blind 1d1+987654")
     mira.post(
@@ -82,6 +106,7 @@ def test_each_kind_of_secret_reaches_only_those_whom_it_is_for(site, mock):
     by_id += [f"/search?{by}={n}&q=here" for by in ("thread", "character") for n in (1, 3, 4)]
     site.tick()
     assert not any("SPOILER" in each.as_string() for each in site.smtp.messages)
+    check_discord(discord, users, expected, planted)
     for person, secrets in expected.items():
         feed = (
             person.token

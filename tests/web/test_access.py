@@ -15,6 +15,7 @@ RULES = {
     "anyone": """
         static site.manual site.health signing_in.sign_in_form signing_in.sign_in
         signing_in.sign_out joining.public_games search.search api.openapi api.list_public_games
+        discord.interact
         joining.ask_as_a_stranger joining.take_seat push.manifest push.service_worker
     """,
     "account": """
@@ -24,6 +25,8 @@ RULES = {
         account.sign_out_others account.send_proof_link calendar_feed.new_calendar_link desk.tables
         games.new_game_form games.new_game api.add_game api.get_me api.change_me api.delete_me
         api.search deleting.recently_deleted deleting.restore deleting.own_posts api.list_deleted
+        discord_account.settings discord_account.give_code discord_account.choose_pings
+        discord_account.choose_messages discord_account.unlink
         api.restore_deleted api.get_deleted_posts api.list_ready_sheets
         push.how_to_subscribe push.turn_on push.turn_off push.choose_channels
         api.get_push api.add_push api.remove_push api.get_channels api.choose_channels
@@ -82,7 +85,10 @@ RULES = {
         importing.hand_over
     """,
     "admin": "admin.overview admin.try_again admin.run_every_check admin.start_mail",
-    "key": "signing_in.link_page signing_in.follow_link mail.unsubscribe calendar_feed.calendar",
+    "key": """
+        signing_in.link_page signing_in.follow_link mail.unsubscribe calendar_feed.calendar
+        discord.portrait
+    """,
 }
 ROLES = list(RULES)
 RULE_OF = {endpoint: role for role, names in RULES.items() for endpoint in names.split()}

@@ -26,7 +26,7 @@ class Forum:
         if name and len(name.encode("utf-16-le")) > 200:
             return 400, {"code": 50035}
         thread = thread or str(1000 + len(self.threads))
-        self.threads.setdefault(thread, [name]).append(re.search(r": (\w+)", body["content"])[1])
+        self.threads.setdefault(thread, [name]).append(body["content"].split()[0])
         return 200, {"id": "1", "channel_id": thread}
 
 
@@ -105,7 +105,7 @@ def test_links_arrive_whole(site, mock, service, typed, sent):
     _, mira = hooked(site, service, mock.url)
     say(site, mira, typed)
     body = json.loads(mock.got[0][2])
-    assert f"Mira: {sent}\n" in body.get("content", body.get("text"))
+    assert f"{sent}\n" in body.get("content", body.get("text"))
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_every_service_gets_the_post_with_no_secret_no_ping_and_within_its_limit
     mira.post(f"{PINGS} {'🎲*' * 20_000}\n\n/fact I am faster.\n/then PLANTED")
     site.tick()
     got = {path[1:].partition("?")[0]: (headers, body) for path, headers, body in mock.got}
-    assert len(mock.got) == 4
+    assert len([path for path, _, _ in mock.got if "discord" not in path]) == 3
     assert all("PLANTED" not in body and "Waiting on Ruel" in body for _, body in got.values())
     discord, slack = (json.loads(got[name][1]) for name in ("discord", "slack"))
     assert discord["allowed_mentions"] == {"parse": []}

@@ -9,6 +9,7 @@ from pbp.store.tables.channels import Contact, Delivery
 from pbp.store.tables.chapters import Chapter
 from pbp.store.tables.characters import Character
 from pbp.store.tables.deletions import Deletion
+from pbp.store.tables.discord import DiscordLink, DiscordPing, SharedPortrait
 from pbp.store.tables.drafts import SavedDraft
 from pbp.store.tables.games import Game, Member
 from pbp.store.tables.images import Image, ImageUse
@@ -37,6 +38,7 @@ TABLES = [
     *(Webhook, Announcement, RemoteThread),
     *(Image, ImageUse, Note, JoinRequest, SheetChange, SheetLayout, SearchText),
     *(StoredDeck, StoredSpread, StoredTable),
+    *(DiscordLink, DiscordPing, SharedPortrait),
     RetiredSeal,
     Deletion,
     Chapter,

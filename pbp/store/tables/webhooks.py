@@ -1,6 +1,6 @@
 """Tables about webhooks."""
 
-from peewee import BigIntegerField, ForeignKeyField, IntegerField, TextField
+from peewee import BigIntegerField, BooleanField, ForeignKeyField, IntegerField, TextField
 
 from pbp.store.prebuilt_queries import Row
 from pbp.store.tables.games import Game
@@ -17,6 +17,12 @@ class Webhook(Row):
     failure = TextField(null=True)
     made_by = BigIntegerField(null=True)
     """A member's id."""
+    has_buttons = BooleanField(default=False)
+    """The host's Discord application made it. Discord allows buttons from no other webhook."""
+    rests_until = BigIntegerField(default=0)
+    """Its service will take no more calls before this."""
+    only_thread = BigIntegerField(null=True)
+    """The id of the one thread that it is sent. Null for all of them."""
 
 
 class Announcement(InThread):
@@ -27,6 +33,8 @@ class Announcement(InThread):
     post = IntegerField()
     created_at = BigIntegerField()
     due_at = BigIntegerField(index=True)
+    unsent = TextField(default="")
+    """For a post that goes in parts, those that are left. Empty until the first has gone."""
 
 
 class RemoteThread(InThread):

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, jsonify, request
 from pbp.common.form_values import number_in
 from pbp.common.value import as_json
 from pbp.notify import contacts
+from pbp.notify.channels import MAIL, PUSH
 from pbp.push import devices, vapid
 from pbp.static_files import static_files, static_urls
 from pbp.store.tables.accounts import Account
@@ -19,6 +20,7 @@ from pbp.web.pages import field, go_to
 
 routes = Blueprint("push", __name__)
 _PAPER = "#f5efe3"
+_ON_THE_FORM = (MAIL, PUSH)
 
 
 class Notifications(NamedTuple):
@@ -35,7 +37,8 @@ def my_notifications() -> Notifications:
     mine = devices.devices_of(me)
     here = visitor.session().id if mine else None
     this_one = next((each for each in mine if each.session_id == here), None)
-    return Notifications(mine, this_one, contacts.chosen_channels(me))
+    chosen = [name for name in contacts.chosen_channels(me) if name in _ON_THE_FORM]
+    return Notifications(mine, this_one, chosen)
 
 
 @routes.get("/manifest.webmanifest")
@@ -99,6 +102,6 @@ def turn_off() -> Response:
 @routes.post("/account/channels")
 def choose_channels() -> Response:
     def choose(me: Account) -> None:
-        contacts.choose_channels(me, field("channels").split())
+        contacts.choose_channels(me, field("channels").split(), among=_ON_THE_FORM)
 
     return change_account(choose, "/account?said=saved")

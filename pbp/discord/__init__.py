@@ -1,0 +1,1 @@
+"""The host's own Discord application: playing from Discord, and notices by direct message."""

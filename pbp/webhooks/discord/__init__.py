@@ -1,0 +1,1 @@
+"""Sending whole posts to a Discord channel. `pbp/discord/` takes the answers."""

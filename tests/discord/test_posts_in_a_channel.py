@@ -1,0 +1,194 @@
+"""What a Discord channel is sent, with only a webhook."""
+
+import re
+from io import BytesIO
+
+import pytest
+from PIL import Image
+from support.discord import OPENAPI, check_against_openapi
+from support.site import DUEL, WHEEL
+from support.tour import picture
+
+RUEL = "123456789012345678"
+
+
+@pytest.fixture
+def table(site, discord):
+    people = site.fight(DUEL)
+    discord.hook(people[0])
+    return people
+
+
+def words_in(messages):
+    texts = (each["content"].partition("\n-# ")[0] for each in messages)
+    return [word for text in texts if not text.startswith("-# ") for word in text.split()]
+
+
+def upload(person, path, method="POST"):
+    headers = {"Authorization": f"Bearer {person.token}"}
+    answer = person.client.open(f"/api/v1{path}", method=method, data=picture(), headers=headers)
+    assert answer.status_code < 300
+    return answer.get_json(silent=True)
+
+
+@pytest.mark.skipif(not OPENAPI.exists(), reason="There is no copy of Discord's description.")
+@pytest.mark.parametrize("wrong", [{"content": "x" * 2001}, {"avatar": "x"}, {"username": ""}])
+def test_the_stand_in_notices_a_wrong_request(wrong):
+    with pytest.raises(Exception, match="not valid"):
+        check_against_openapi("POST", "/webhooks/1/a", (), wrong)
+
+
+def test_a_post_arrives_as_discord_writes_it_with_its_results(table, discord):
+    cases = {
+        "# Dawn": "### Dawn",
+        "I *lunge* [b]very [i]hard[/i][/b], [u]so[/u]": "I *lunge* **very *hard***, __so__",
+        ">!a *twist*!< and [spoiler]`a||b`[/spoiler]": "||a *twist*|| and ||``a|\u200b\u200b|b``||",
+        "[a map](https://x.test/a_b) [[1d1]]": "[a map](<https://x.test/a_b>) 1d1 **1**",
+        "> Said\n> twice": "> Said\n> twice",
+        "- a\n- b\n    1. c": "- a\n- b\n  1. c",
+        "| A | B |\n|---|---|\n| 1 | 2 |": "**A** · **B**\n1 · 2",
+        "```\nif a_b:\n  go()\n```": "```\nif a_b:\n  go()\n```",
+        "\\- 2*3 <@1> @everyone #3": "\\- 2\\*3 \\<@\u200b1\\> @\u200beveryone \\#3",
+        "/roll 1d1+4 to hit": "> Mira rolled to hit: 1d1 (1) + 4 = 5",
+    }
+    table[1].post("\n\n".join(cases))
+    (message,) = discord.channel()
+    text, _, foot = message["content"].partition("\n-# ")
+    assert re.sub("\u200b(?=\\|\u200b\u200b)|(?<=\u200b\u200b\\|)\u200b", "", text).split(
+        "\n\n"
+    ) == [*cases.values()]
+    assert foot == (
+        "[The salt quay, post 2](<http://localhost/threads/1/posts/2>) · Waiting on Mira."
+    )
+    assert (message["username"], message["allowed_mentions"]) == ("Mira", {"parse": []})
+
+
+def test_a_long_post_arrives_whole_and_its_spoiler_stays_covered(table, discord):
+    paragraphs = [" ".join(f"p{n}w{m}🎲" for m in range(100)) for n in range(4)]
+    hidden = " ".join(f"secret{n}" for n in range(500))
+    text = "\n\n".join([*paragraphs, f"Then ||**{hidden}**|| ends."])
+    table[1].post(text)
+    messages = discord.channel()
+    assert [each.strip("|*") for each in words_in(messages)] == re.sub("[|*]", "", text).split()
+    assert all(any(whole in each["content"] for each in messages) for whole in paragraphs)
+    uncovered = [re.sub(r"\|\|\*\*.*?\*\*\|\|", "", each["content"]) for each in messages]
+    assert sum("secret" in each["content"] for each in messages) > 2
+    assert not any("secret" in each for each in uncovered)
+
+
+@pytest.mark.parametrize("piece", ["🎲", "*a* b ", "[a](https://x.test/" + "b" * 400 + ") ", "_|"])
+def test_no_mark_up_overfills_a_message(table, discord, piece):
+    table[1].post(f"> ||x{piece * (5000 // len(piece))}x||\n\n```\n{'`' * 2} {'y' * 2500}\n```")
+    assert "".join(each["content"] for each in discord.channel()).count("y") >= 2500
+
+
+def test_a_retry_repeats_no_part_even_after_an_edit(table, discord, noon):
+    text = " ".join(f"w{n}" for n in range(1000))
+    table[1].post(text)
+    discord.script = [None, (429, {"retry_after": 29.5}, {"Retry-After": "1"}), None, (502, {}, {})]
+    sent = discord.channel()
+    table[1].api("/threads/1/posts/2", {"text": f"Shifted. {text}"}, "PUT")
+    for seconds, tried in ((29, 2), (1, 4), (60, 5)):
+        noon.shift(seconds)
+        sent += discord.channel()
+        assert discord.tried == tried
+    assert words_in(sent) == text.split()
+
+
+def test_a_spent_limit_is_waited_out_before_the_next_post(table, discord, noon):
+    discord.script = [(200, {}, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"})]
+    for text, seconds, arrives in (("One", 0, ["One"]), ("Two", 2, []), ("Six", 1, ["Two", "Six"])):
+        noon.shift(seconds)
+        table[1].post(text)
+        assert words_in(discord.channel()) == arrives
+
+
+@pytest.mark.parametrize("name", ["Clyde", "The Discordant", "everyone", "No. #1 @ home"])
+def test_a_name_that_discord_refuses_still_looks_the_same(table, discord, name):
+    table[0].post(f"/voice {name}\nHo there.")
+    (message,) = discord.channel()
+    assert message["username"].replace("\u200a", "").translate({0xFF03: "#", 0xFF20: "@"}) == name
+
+
+def test_the_words_still_arrive_if_the_name_or_the_pictures_are_refused(table, discord):
+    discord.script = [(400, {"code": 50035, "errors": {"username": {}}}, {}), (413, {}, {})]
+    table[1].post(f"Look. ![]({upload(table[1], '/games/1/images')['path']})")
+    (message,) = discord.channel()
+    assert re.match(r"\*\*Mira\*\*\nLook\..*on the site", message["content"], re.S)
+
+
+def test_the_world_speaks_under_its_own_name(site, discord):
+    gm, *players = site.fight(WHEEL)
+    discord.hook(gm)
+    for each in players:
+        each.post("/pass")
+    last = discord.channel()[-1]
+    assert (last["username"], "A wheel splinters." in last["content"]) == ("The world", True)
+
+
+def test_pictures_are_uploaded_and_a_portraits_address_opens_nothing_else(site, table, discord):
+    gm, mira, _ = table
+    upload(mira, "/games/1/characters/1/portrait", "PUT")
+    shown, covered, aside = (upload(mira, "/games/1/images")["path"] for _ in range(3))
+    mira.post(f"![A gull]({shown}) ||![The killer]({covered})||\n/aside GM: ![]({aside})")
+    (call,) = discord.calls_to("/webhooks/")
+    assert [(each["filename"], each["description"]) for each in call.body["attachments"]] == [
+        ("picture-1.webp", "A gull"),
+        ("SPOILER_picture-2.webp", None),
+    ]
+    assert call.files["picture-1.webp"] == mira.client.get(shown).data
+    assert not re.search("[0-9a-f]{24}\\b", str(call.body | {"avatar_url": ""}))
+    address, stranger = call.body["avatar_url"], site.stranger().client
+    assert Image.open(BytesIO(stranger.get(address).data)).format == "PNG"
+    key = re.fullmatch("http://localhost/discord/portraits/([0-9a-f]{32}).png", address)[1]
+    assert key[:24] not in mira.get("/threads/1").source
+    assert stranger.get(f"/discord/portraits/{shown[8:-5]}.png").status_code == 404
+    gm.api("/games/1/webhooks/1", method="DELETE")
+    assert stranger.get(address).status_code == 404
+
+
+def test_the_map_is_sent_as_a_spectator_sees_it_when_that_changes(site, table, discord):
+    gm = table[0]
+    upload(gm, "/threads/1/map", "PUT")
+    gm.post("/place Mira: A1\n/fog C1:F6")
+    sam = site.guest(gm, "Sam", "spectator")
+    files = discord.calls_to("/webhooks/")[-1].files
+    assert [*files.values()] == [sam.client.get("/threads/1/map.png").data]
+    gm.post("Rain.\n/place Ruel: D4\n/terrain blocked D5")
+    (call,) = discord.calls_to("/webhooks/")
+    assert (call.files, words_in([call.body])) == ({}, ["Rain."])
+
+
+def test_only_someone_who_asked_is_pinged_once_for_their_move(table, discord, later):
+    gm, mira, ruel = table
+    page = ruel.get("/account/discord")
+    assert "not your name" in page.submit("user", user="ruel#1234").problem
+    page.submit("user", user=f" <@{RUEL}> ")
+
+    def pinged(person, text):
+        person.post(text)
+        return [
+            user for each in discord.channel() for user in each["allowed_mentions"].get("users", ())
+        ]
+
+    assert pinged(mira, f"<@{RUEL}> @everyone") == []
+    assert pinged(mira, "/fact I am faster.") == [RUEL]
+    assert pinged(gm, "Still waiting.") == pinged(gm, "/undo") == []
+    ruel.get("/account").submit("quiet_from", quiet_from="11:00", quiet_until="13:00")
+    assert pinged(mira, "/fact I am taller.") == pinged(gm, "/undo") == []
+    later(2)
+    assert pinged(mira, "/fact I am bolder.") == [RUEL]
+    ruel.get("/account/discord").submit("Stop pinging me")
+    assert pinged(gm, "/undo") == pinged(mira, "/fact I am quicker.") == []
+
+
+def test_a_webhook_can_be_for_one_thread(site, discord):
+    gm, mira, _ = site.fight(DUEL)
+    gm.api("/games/1/threads", {"title": "Camp", "text": "Dusk."})
+    gm.api("/games/1/threads", {"title": "Apart", "text": "Hush.", "members": [2]})
+    form = {"service": "discord", "url": f"{discord.url}/webhooks/1/a"}
+    assert "never sent" in gm.get("/games/1/webhooks").submit("url", form, thread="3").problem
+    assert "Only Camp." in gm.get("/games/1/webhooks").submit("url", form, thread="2").text
+    for thread in (1, 2, 3):
+        mira.post(f"In{thread}", thread)
+    assert words_in(discord.channel()) == ["In2"]
