@@ -9,7 +9,9 @@ from functools import partial
 
 import msgspec
 
+from pbp.cards_and_tables.hands import SeenDeck
 from pbp.common.value import as_json
+from pbp.mail.outgoing.escaping import post_as_text
 from pbp.mail.outgoing.mailed_map import near_in_words
 from pbp.mail.outgoing.mailed_posts import events_as_text, flattened, without_tags
 from pbp.mail.outgoing.sections import Section
@@ -24,7 +26,7 @@ from pbp.threads.visibility import Shown
 from pbp.writing.parts import EVENT, Part
 
 MOST_WORDS = 120
-_IN_EVERY_NOTICE = 46
+_IN_EVERY_NOTICE = 48
 """The most that the opening's excerpt, the deadline, the buttons, the advice and the foot take."""
 _MORE_FOR_A_GM = 6
 
@@ -53,11 +55,18 @@ def _ever_shorter(section: Section, fight: Fight) -> Iterator[Section]:
     yield _retold(section, partial(_only_outcomes_for, mine))
     yield (section := _retold(section, partial(_only_outcomes_for, [])))
     yield (section := replace(section, map_in_words=[]))
+    yield (section := replace(section, hands=[_only_cards(each) for each in section.hands]))
+    while section.clocks:
+        yield (section := replace(section, clocks=section.clocks[:-1]))
     while section.standing[1:]:
         yield (section := replace(section, standing=section.standing[:-1]))
     for heading, lines in reversed(section.lists.items()):
         yield (section := replace(section, lists=section.lists | {heading: lines[:2]}))
     yield replace(section, help=[])
+
+
+def _only_cards(deck: SeenDeck) -> SeenDeck:
+    return msgspec.structs.replace(deck, holders=[])
 
 
 def _only_own_token(section: Section, seen: SeenMap, fight: Fight) -> Section:
@@ -94,7 +103,11 @@ def _retold(section: Section, kept: Callable[[Part, Event], Part | None]) -> Sec
             yield kept(part, read_event(part.event)) if part.kind == EVENT else part
 
     posts = [replace(post, parts=list(filter(None, parts_of(post)))) for post in section.posts]
-    return replace(section, posts=[post for post in posts if post.parts])
+    return replace(section, posts=list(filter(_says_anything, posts)))
+
+
+def _says_anything(post: Shown) -> bool:
+    return any(part.kind == EVENT for part in post.parts) or bool(post_as_text(post).strip())
 
 
 class _Counter:
@@ -107,6 +120,7 @@ class _Counter:
         )
         theirs = {*fight.names, *fight.sides, *section.at.seat.names.values()}
         theirs |= {text for text in _strings_in(state) if " " in text}
+        theirs |= {clock.name for clock in section.at.scene.clocks}
         theirs |= {fight.wheel.anchor} if fight.wheel else set()
         self._theirs = sorted(filter(None, theirs), key=len, reverse=True)
 
@@ -114,6 +128,9 @@ class _Counter:
         lines = [*section.reasons, *section.standing, *section.help]
         lines += [f"{option.verb} {option.usage}" for option in section.owed]
         lines += [line for heading, listed in section.lists.items() for line in (heading, *listed)]
+        lines += ["Clocks", *(clock.labels[0] for clock in section.clocks)] * bool(section.clocks)
+        reader = section.at.seat.person.id
+        lines += [f"Your hand {deck.title} {deck.in_words_for(reader)}" for deck in section.hands]
         legend = [layer for layer in LAYERS if section.map and getattr(section.map, layer)]
         lines += max(legend, section.map_in_words, key=self._in_lines)
         fixed = _IN_EVERY_NOTICE + _MORE_FOR_A_GM * section.needs_as

@@ -26,7 +26,7 @@ def opening_of(letter: Letter) -> str:
         return with_verbs_quoted(letter.answer.says)
     if len(letter.sections) == 1:
         (section,) = letter.sections
-        return " ".join(filter(None, [_what_happened(section), *section.reasons]))
+        return " ".join(dict.fromkeys(filter(None, [_what_happened(section), *section.reasons])))
     titles = [one_line(each.at.thread.title) for each in letter.sections]
     return f"The story has moved on in {listing(titles)}." if titles else ""
 

@@ -9,6 +9,7 @@ from pbp.common import clock
 from pbp.games.seats import Visit
 from pbp.mail.outgoing import mailed_map
 from pbp.notify.reasons import Reader
+from pbp.rules.fight.ending import result_in_words
 from pbp.rules.fight.gauges import gauges
 from pbp.rules.fight.recap import (
     conditions_in_words,
@@ -121,7 +122,8 @@ def section(
     advice = help_with(fight, at.seat.person, [option.verb for option in owed]) if fight else []
     if with_sheet or (not at.scene.current_fight and _may_bring_xp(fight, fitting)):
         advice += _xp_to_spend(at)
-    seen = at.map
+    seen, standing = at.map, _standing(at, fight, with_waits=with_sheet or not owed)
+    said = _ending_told_in(fitting, fight)
     return Section(
         at,
         reasons,
@@ -130,7 +132,7 @@ def section(
         left_over=(first_unseen, start - 1) if first_unseen < start else None,
         due_at=reader.wait.due_at if reader.wait else None,
         unnotified_wait=reader.unnotified_wait,
-        standing=list(map(veiled_excerpt, _standing(at, fight, with_waits=with_sheet or not owed))),
+        standing=[veiled_excerpt(line) for line in standing if line not in said],
         map=seen,
         map_in_words=mailed_map.in_words(seen) if seen else [],
         gauges=gauges(fight) if fight else [],
@@ -168,6 +170,13 @@ def _standing(at: Visit, fight: Fight | None, with_waits: bool) -> list[str]:
     if fight:
         return [*paused, *recap(fight, with_waits, at.map), *conditions_in_words(fight)]
     return paused + tokens_in_words(at.map.tokens if at.map else (), at.scene.fight)
+
+
+def _ending_told_in(posts: list[Shown], fight: Fight | None) -> set[str]:
+    if not (fight and fight.result):
+        return set()
+    events = (part.text for post in posts if not post.void for part in post.parts if part.event)
+    return {result_in_words(fight.result)}.intersection(events)
 
 
 def _may_bring_xp(fight: Fight | None, posts: list[Shown]) -> bool:

@@ -33,7 +33,7 @@ def test_writing_under_a_header_is_shown_and_can_be_sent_again(site, deliver):
 def test_a_few_words_typed_inside_an_unquoted_notice_are_shown(site, deliver):
     _, mira, _ = site.fight(DUEL)
     (notice,) = mira.mail()
-    old = under_a_header(notice).replace("Reply to post", "ducking behind barrels\nReply to post")
+    old = under_a_header(notice).replace("Reply with", "ducking behind barrels\nReply with")
     deliver(reply_to(notice, f"See below.\n\n{old}", None))
     assert "> ducking behind barrels" in text_of(mira.mail()[0])
 

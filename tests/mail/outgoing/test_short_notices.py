@@ -86,6 +86,16 @@ def test_a_turn_notice_has_its_board_and_at_most_120_words_of_ours(site, rules, 
     assert max(counts)[0] <= 120, max(counts)[1]
 
 
+def test_clocks_and_hands_count_among_those_words(site):
+    gm, player = site.fight(fight_file(f"[pool]\n{WHEEL}", 1, 2))
+    gm.api("/games/1/decks", {"name": "Zandeck", "text": "9x Zancard"})
+    gm.post("\n".join(f"/clock Zan{name} = 1/6" for name in "abcdefghij"))
+    gm.post("/deal 2 Zandeck to everyone")
+    count, text = max(our_words(player.mail()[-1]))
+    assert count <= 120, text
+    assert "Zancard" in text
+
+
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_two_fights_at_once_make_two_short_notices(site, system):
     toml = fight_file(f"[{system}]\n{WHEEL}", pcs=1, npcs=9)
