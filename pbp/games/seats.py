@@ -5,14 +5,18 @@ from functools import cached_property
 
 from peewee import Expression, Value
 
+from pbp.characters.sheets import read_sheet
 from pbp.common.refusal import Refusal
 from pbp.common.words import listing
 from pbp.rules.cast import CLOCK, Person
 from pbp.rules.dice.seeds import seal_of
-from pbp.rules.map.fog import SeenMap, seen_by
+from pbp.rules.map.fog import SeenMap, seen_by, with_own_tokens
+from pbp.rules.map.model import Token
+from pbp.rules.setup.model import Fighter
 from pbp.rules.state import Scene
 from pbp.rules.stored import read_scene
 from pbp.store.tables.accounts import Account
+from pbp.store.tables.characters import characters_of
 from pbp.store.tables.games import GM, Game, Member, members_of, person_of, takes_part
 from pbp.store.tables.threads import Thread
 
@@ -93,7 +97,20 @@ class Visit:
     @property
     def map(self) -> SeenMap | None:
         """As much of the scene's map as this seat may know."""
-        return seen_by(self.seat.person, self.scene.map)
+        seen = seen_by(self.seat.person, actual := self.scene.map)
+        if not (seen and actual and seen.fog and self.seat.may_post):
+            return seen
+        return with_own_tokens(seen, actual, self._plays)
+
+    def _plays(self, token: Token) -> bool:
+        """A fight's own copy of a PC says who has them on loan."""
+        fight = self.scene.current_fight
+        pc = token.among(fight.fighters if fight else ()) or token.among(self._characters)
+        return bool(pc and self.seat.person.runs(pc))
+
+    @cached_property
+    def _characters(self) -> list[Fighter]:
+        return [read_sheet(row.sheet) for row in characters_of(self.seat.game.id)]
 
     @property
     def may_post(self) -> bool:

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from io import BytesIO
 from itertools import groupby
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import east_asian_width
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from pbp.common.palette import NEUTRAL, Colour, side_colour
 from pbp.common.words import shortened
@@ -15,6 +15,7 @@ from pbp.games.seats import Visit
 from pbp.maps import ground
 from pbp.maps.faces import Face, faces_on, image_file
 from pbp.maps.ground import FOG, PAPER, Cut
+from pbp.maps.lettering import lettered
 from pbp.rules.map.fog import SeenMap
 from pbp.rules.map.model import LAYERS, Layer
 from pbp.rules.map.squares import COLUMNS, Size, Square, read_square, square_name
@@ -194,7 +195,7 @@ def _draw_key(picture: Image.Image, faces: Sequence[Face], top: int) -> None:
         row, column = divmod(place, picture.width // _KEY_WIDTH)
         left, y = column * _KEY_WIDTH + 12, top + row * (_KEY_FACE + 8) + _KEY_FACE / 2
         _stamp(picture, _disc(face, _KEY_FACE), left + _KEY_FACE / 2, y)
-        words = _label(f"{face.square}  {_in_latin(shortened(face.name, 14))}", 21)
+        words = _label(f"{face.square}  {shortened(face.name, 14)}", 21)
         _stamp(picture, words, left + _KEY_FACE + 8 + words.width / 2, y)
 
 
@@ -217,9 +218,7 @@ def _round_face(
         face = Image.open(BytesIO(content)).convert("RGBA").resize(disc.size)
         disc.paste(ImageOps.grayscale(face) if is_out else face, mask=face)
     else:
-        letters = _in_latin(initials)
-        font = _font(round(large * (0.38 if letters[2:] else 0.5)))
-        ImageDraw.Draw(disc).text(middle, letters, _WHITE, font, "mm", stroke_width=large // 90)
+        _draw_initials(disc, initials)
     pen, shape = ImageDraw.Draw(disc), Image.new("L", disc.size)
     pen.circle(middle, large / 2, outline=colour, width=round(large * 0.11))
     pen.circle(middle, large / 2 + 2, outline=_WHITE, width=2 + max(3, large // 30))
@@ -228,20 +227,22 @@ def _round_face(
     return disc.reduce(3)
 
 
+def _draw_initials(disc: Image.Image, initials: str) -> None:
+    """Or a head and shoulders, if no font has them. The words beside the map say who is where."""
+    pen, width = ImageDraw.Draw(disc), disc.width
+    is_wide = initials[2:] or any(east_asian_width(each) == "W" for each in initials)
+    letters, font = lettered(initials, round(width * (0.36 if is_wide else 0.5)))
+    if letters:
+        pen.text((width / 2, width / 2), letters, _WHITE, font, "mm", stroke_width=width // 90)
+    else:
+        pen.circle((width / 2, width * 0.38), width * 0.16, _WHITE)
+        pen.circle((width / 2, width * 0.88), width * 0.3, _WHITE)
+
+
 @lru_cache(maxsize=512)
 def _label(text: str, size: int, halo: int = 0) -> Image.Image:
-    font = _font(size)
+    text, font = lettered(text, size)
     label = Image.new("RGBA", (round(font.getlength(text)) + 6, size + 8), (*PAPER, 0))
     middle = label.width / 2, label.height / 2
     ImageDraw.Draw(label).text(middle, text, _INK, font, "mm", stroke_width=halo, stroke_fill=PAPER)
     return label
-
-
-def _in_latin(text: str) -> str:
-    """Pillow's own font has only Latin letters. The words beside the picture say who is where."""
-    return normalize("NFKD", text).encode("ascii", "ignore").decode()
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

@@ -12,7 +12,10 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 from support.command import PBP, environment, run
+from support.maps import opened as opened_image
+from support.maps import put_image
 from support.servers import begin, opened, variables, verify
 from support.site import DUEL, Site, Visitor
 
@@ -141,6 +144,24 @@ def test_what_was_deleted_can_be_taken_back_after_a_restore(settings, elsewhere,
             gm.api(f"/deleted/{deletion}/restore", {})
         assert gm.posts()[1]["text"] == "Kept."
         assert gm.api("/threads/1/rolls").json["retired_seals"]
+
+
+def test_a_map_keeps_its_picture_its_fog_and_its_past(settings, elsewhere, file):
+    gm, mira, _ = begin(settings, DUEL)
+    paths = [f"/threads/1/map{end}" for end in ("", "?post=3", ".png", "/picture.jpg")]
+    with opened(settings):
+        visitor(settings, gm).post("/map 8x6\n/place Mira: A1\n/place Ogre: G2")
+        put_image(visitor(settings, gm), "/threads/1/map", Image.linear_gradient("L"))
+        visitor(settings, gm).post("/fog E1:H6")
+        before = [visitor(settings, mira).api(path).data for path in paths]
+    save(settings, file)
+    load(elsewhere, file)
+    with opened(elsewhere):
+        assert [visitor(elsewhere, mira).api(path).data for path in paths] == before
+        assert b"Ogre" not in before[0] + before[1]
+        visitor(elsewhere, gm).post("/undo")
+        assert len(visitor(elsewhere, mira).api("/threads/1/map").json["tokens"]) == 2
+        assert opened_image(visitor(elsewhere, gm).api(paths[-1])).getextrema()[0][1] > 200
 
 
 def test_the_roll_log_page_shows_a_retired_seal(settings, elsewhere, file):

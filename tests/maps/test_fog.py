@@ -158,3 +158,15 @@ def test_a_portrait_is_served_only_while_its_token_is_in_sight(site):
     assert opened(mira.api(path)).getpixel((9, 9)) == pytest.approx(RED, abs=6)
     drawn = opened(mira.api("/threads/1/map.png"))
     assert drawn.getpixel((48 + 6 * 96 + 48, 48 + 96 + 48)) == pytest.approx(RED, abs=12)
+
+
+@pytest.mark.parametrize("first", ["The mist rises.", "/end"])
+def test_a_player_sees_their_own_pc_in_the_fog_and_nothing_beside_it(site, first):
+    gm, mira, kiko = site.fight(FIGHT + '[[fighter]]\nname = "Kiko"')
+    gm.post(first)
+    gm.post("/map 8x6\n/fog E1:H6\n/terrain slow G2\n/place Mira: G2\n/place Sable: G2")
+    seen = mira.api("/threads/1/map").json
+    assert [(each["name"], each["square"]) for each in seen["tokens"]] == [("Mira", "G2")]
+    assert (seen["slow"], seen["moves"][0]["free"]) == ([], {})
+    assert kiko.api("/threads/1/map").json["tokens"] == []
+    assert "G2" not in kiko.get("/threads/1").text

@@ -195,3 +195,11 @@ def test_a_grid_that_an_earlier_release_stored_is_a_map_whose_moves_can_be_undon
         gm.post("/undo", 3)
         assert gm.fight(3)["wheel"]["tokens"] == {one: "A1"}
         assert standing(gm, 3, f"?post={view['post']}") == {one: "C1", other: "B2"}
+
+
+@pytest.mark.parametrize("name", ["Жанна", "太郎"])
+def test_a_token_is_never_a_blank_disc(site, name):
+    gm, *_ = site.fight(WHEEL)
+    gm.post(f"/map 2x2\n/place {name}: A1")
+    middle = opened(gm.api("/threads/1/map.png")).crop((76, 76, 116, 116))
+    assert middle.convert("L").getextrema()[1] > 240

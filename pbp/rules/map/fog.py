@@ -3,12 +3,13 @@
 Pictures, words, routes and refusals are all made from a `SeenMap`, which holds nothing else.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from msgspec.structs import asdict, replace
 
 from pbp.rules.cast import Person
-from pbp.rules.map.model import Map
+from pbp.rules.map.model import Map, Token
 from pbp.rules.map.squares import whole
 
 
@@ -18,6 +19,13 @@ class SeenMap(Map, frozen=True):
 
 def seen_by(person: Person, actual: Map | None) -> SeenMap | None:
     return _as_seen(actual) if actual and person.is_gm else seen_by_players(actual)
+
+
+def with_own_tokens(seen: SeenMap, actual: Map, is_own: Callable[[Token], bool]) -> SeenMap:
+    """A player knows where their own PC stands, even in fog, but not what else is there."""
+    own = [each for each in actual.tokens if not each.npc and each not in seen.tokens]
+    own = list(filter(is_own, own))
+    return _as_seen(seen.with_tokens([*seen.tokens, *own])) if own else seen
 
 
 def seen_by_players(actual: Map | None) -> SeenMap | None:
