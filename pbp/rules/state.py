@@ -250,6 +250,11 @@ class Change:
         """It is a change to the fight after all, so putting the fight back is enough."""
         return False
 
+    @property
+    def followed_from_the_fight(self) -> bool:
+        """Nobody declared it, so it goes if its post's outcome is overruled."""
+        return False
+
     def make_again(self, posting: "Posting") -> None:
         """For one that went back with the fight, though its own post still stands."""
 

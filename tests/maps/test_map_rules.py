@@ -174,3 +174,16 @@ def test_a_beat_that_no_longer_fits_refuses_nothing_and_tells_only_the_gms():
     failed = [each for each in game.entries[-1].events if "cannot be played" in str(each)]
     assert [each.secrecy for each in failed] == ["gms", "gms"]
     assert (game.scene.map.blocked, game["wheel"]["turn"]) == ("B1:B2", 2)
+
+
+def test_an_amendment_that_ends_the_fight_takes_back_the_beat_that_had_followed():
+    game = Game(f'[duel]\nruling = "trust"\nrange = [-3, 1]\n{BEATS}')
+    game.says("Mira", "/fact I hold the stair.")
+    before = game.scene.map
+    game.says("Ruel", "/gamble I charge.", 6)
+    burnt = game.scene.map
+    assert burnt.blocked == "B1:B2"
+    assert "Victory" in game.says("GM", "/amend +strength")
+    assert game.scene.map == before
+    game.says("GM", "/undo")
+    assert game.scene.map == burnt

@@ -49,7 +49,7 @@ def play_lines(posting: Posting, beat: str) -> None:
     context = Context(posting.number, partial(_known, posting), minds_walls=False)
     for verb, line in _lines_of(beat)[:MOST_LINES]:
         try:
-            change_map(posting, edited(posting.scene.map, verb, line, context))
+            change_map(posting, edited(posting.scene.map, verb, line, context), is_a_beats=True)
         except Refusal as refusal:
             posting.events.append(MapNote(_cannot_play(verb, line, refusal)))
 

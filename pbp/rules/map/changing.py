@@ -17,6 +17,11 @@ from pbp.rules.state import Change
 
 class MapEdited(Value, Change, frozen=True, tag=True):
     back: Patch
+    is_a_beats: bool = False
+
+    @property
+    def followed_from_the_fight(self) -> bool:
+        return self.is_a_beats
 
     def take_back(self, posting: Posting) -> None:
         _set_map(posting, patched(posting.scene.map, self.back))
@@ -49,12 +54,12 @@ class Untold:
     """The places of the lines that may name what is hidden."""
 
 
-def change_map(posting: Posting, new: Map | None) -> None:
+def change_map(posting: Posting, new: Map | None, is_a_beats: bool = False) -> None:
     old = posting.scene.map
     if new and not new.is_hidden and (not old or old.is_hidden or old.began != new.began):
         new = replace(new, shown=posting.number)
     posting.notes(Untold).before.append(old)
-    _set_map(posting, new)
+    _set_map(posting, new, is_a_beats)
 
 
 def note_line(posting: Posting) -> None:
@@ -82,7 +87,7 @@ def tell_changes(posting: Posting) -> None:
     untold.before, untold.moves, untold.gms_lines = [], {}, []
 
 
-def _set_map(posting: Posting, new: Map | None) -> None:
+def _set_map(posting: Posting, new: Map | None, is_a_beats: bool = False) -> None:
     if new != posting.scene.map:
-        posting.changes.append(MapEdited(between(new, posting.scene.map)))
+        posting.changes.append(MapEdited(between(new, posting.scene.map), is_a_beats))
         posting.set_scene(map=new)

@@ -27,7 +27,7 @@ from pbp.rules.state import GM
 MOST_TAILS = 100
 MOST_NAME = 60
 CLEAR, OFF = "clear", "off"
-NO_MAP = "There is no map here. Make one first, like: /map 12x8"
+NO_MAP = "There is no map here. Make one first, like “/map 12x8”."
 
 _MAP_USAGE = "Write /map with a size like 12x8, or with hide, show or remove."
 _SIZE = re.compile(r"(?:size )?([0-9]{1,4}) ?(?:[x×*, ]|by) ?([0-9]{1,4})\b[ ,]*(.*)")

@@ -107,6 +107,9 @@ def _amend(posting: Posting, segment: Segment) -> None:
         posting.step = replace(posting.step, took_back=(*posting.step.took_back, *last.since))
         later = listing([f"#{number}" for number in last.since])
         posting.tell(f"That changes the outcome, so what followed is taken back: {later}.")
+    for change in reversed(posting.past.step(last.post).changes):
+        if change.followed_from_the_fight:
+            change.take_back(posting)
     resolve(posting, gamble if success else None, spent_comeback=gamble.comeback)
     set_duel(
         posting,
