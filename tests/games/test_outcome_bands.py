@@ -76,3 +76,18 @@ def test_renaming_a_field_leaves_the_names_of_bands_alone(site):
             mira.post("/set Jab = d6+Hit | 4+ Jab lands; 3-: no hit")
     saved = mira.api("/games/1/characters/1").json["fields"]["Jab"]
     assert saved == "d6+Aim | 4+ Jab lands; 3-: no hit"
+
+
+def test_a_pool_meets_a_target_with_its_highest_die(site):
+    gm, mira, _ = site.fight(DUEL)
+    gm.api("/games/1/sheet", {"ready": "d6-pool"}, "PUT")
+    mira.post("/set Prowl = 3\n/set Sway = 0")
+    told = mira.post("/roll Prowl vs 4\n/roll Sway vs 4\n/roll Prowl vs 10")["events"]
+    assert [each.split(": ")[1].split()[0] for each in told] == ["3d6kh1", "2d6kl1", "3d6"]
+
+
+def test_a_dash_takes_a_skill_off_unless_it_labels_that_skills_own_dice(site):
+    _, mira, _ = site.fight(DUEL.replace('"Mira"', '"Mira"\nskills = {Athletics = 3}'))
+    taken_off, labelled = mira.post("/roll d20 - Athletics\n/roll 3d6 - Athletics")["events"]
+    assert "3 [Athletics]" in taken_off
+    assert "rolled for Athletics" in labelled

@@ -75,6 +75,24 @@ def for_its_highest_die(expression: Expression) -> Expression:
     return replace(expression, term=term, dice=max(dice, 1) * expression.repeats)
 
 
+def highest_against_target(expression: Expression) -> Expression:
+    """A pool is worth its highest die, unless its target is more than any die can show."""
+    dice = only_dice(expression.term)
+    if not (dice and expression.against) or expression.against.number > dice.top:
+        return expression
+    thrown = for_its_highest_die(replace(expression, against=None))
+    return replace(thrown, term=_keeping_the_highest(thrown.term), against=expression.against)
+
+
+def _keeping_the_highest(term: Term) -> Term:
+    match term:
+        case Annotated() | Bracket():
+            return replace(term, inner=_keeping_the_highest(term.inner))
+        case Handful(operators=()) if term.count > 1:
+            return replace(term, operators=(Operator("k", _KEEP_HIGHEST, "kh1"),))
+    return term
+
+
 def _as_thrown(term: Term) -> Term:
     match term:
         case Annotated() | Bracket():

@@ -1,6 +1,6 @@
 """Rolls that name fields, skills and saved rolls."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from pbp.rules.dice.named_parts import (
     written_out,
 )
 from pbp.rules.dice.notation import Expression, read_rolls
-from pbp.rules.dice.pools import for_its_highest_die, is_empty, is_yes_or_no
+from pbp.rules.dice.pools import for_its_highest_die, highest_against_target, is_empty, is_yes_or_no
 from pbp.rules.dice.working import kept_faces
 from pbp.rules.events import Rolled
 from pbp.rules.posting import Posting
@@ -37,6 +37,7 @@ from pbp.rules.sheets.secrecy import is_secret
 _ENDS_A_TERM = pattern(
     rf"\s*(?:$|[^\w\s'’]|{EDGE}|(?:to|for|vs|versus|against|dc|at|on|and|plus|minus)\b)"
 )
+_D6S = pattern(r"\s*[0-9]* ?d6(?![0-9])")
 
 
 class BandsInUse(list[Bands]):
@@ -160,6 +161,10 @@ def _with_bands(posting: Posting, roll: SheetRoll, own: str, by_the_game: bool) 
         bands = bands_for(posting.cast.bands(), expression, expression.label)
     if bands and bands.judges == "highest":
         expression = for_its_highest_die(expression)
+    elif by_the_game and roll.by and expression.against:
+        usual = bands_for(posting.cast.bands(), replace(expression, against=None), expression.label)
+        if usual and usual.judges == "highest":
+            expression = highest_against_target(expression)
     if bands and bands.bands:
         posting.notes(BandsInUse).append(bands)
     return roll._replace(expression=expression, bands=bands)
@@ -174,17 +179,19 @@ def _only_seems_a_label(posting: Posting, line: str) -> bool:
     name = whole_name(head, usable) if rest else None
     if not (fighter := usable[name] if name else own_fighter(posting)):
         for each in usable.values():
-            if _takes_off_a_field(line, live_sheet(posting, each).fields):
+            if _takes_off_a_field(line, live_sheet(posting, each)):
                 raise _say_whose(each.name, line)
         return False
     sheet, line = live_sheet(posting, fighter), rest.strip() if name else line
     is_a_pool = as_a_pool(line, _parts_of(sheet), pool_of(posting.cast.bands())) != line
-    return is_a_pool or _takes_off_a_field(line, sheet.fields)
+    return is_a_pool or _takes_off_a_field(line, sheet)
 
 
-def _takes_off_a_field(line: str, fields: Mapping[str, str]) -> bool:
+def _takes_off_a_field(line: str, sheet: Fighter) -> bool:
     """Asks where a label is as likely: `d20 - Might check`, or `1d8+3 - Longsword`."""
-    kinds = {name: kind_of(value) for name, value in fields.items()}
+    skills = () if _D6S.match(line) else sheet.skills  # `3d6 - Athletics` is that skill's roll.
+    kinds = dict.fromkeys(skills, "number")
+    kinds |= {name: kind_of(value) for name, value in sheet.fields.items()}
     found = [each for each in names_after_dashes(line, kinds) if kinds[each[0]] != "words"]
     for name, after in found:
         if kinds[name] == "roll" or not _ENDS_A_TERM.match(after):
