@@ -53,5 +53,5 @@ def _refuse_shutting_out_fighters(at: Visit, shut_out: list[Member]) -> None:
             if player in names:
                 raise Refusal(
                     f"{names[player]} plays {fighter.name}, who is fighting here, and so must see "
-                    f"this thread. First post “/bench {fighter.name}” or “/out {fighter.name}”."
+                    f"this thread. First have {fighter.name} sit out, or take them out."
                 )

@@ -20,8 +20,8 @@ ROUNDS = 3 if FIGHTS else 1
 PCS = list(ZONES)[:4]
 STYLES = {
     "strict order": "/correct blocks off\n/correct roll d20",
-    "blocks, each NPC rolling from a sheet": "/correct roll d20+Dex",
-    "blocks, by default": "",
+    "blocks, by default": "/set Ogre: Dex = -1\n/set Wolf: Dex = 3\n/set Witch: Dex = 1\n"
+    "/correct roll d20+Dex",
 }
 
 
@@ -44,8 +44,7 @@ class MonthInTurnOrder(Month):
     def start(self, style):
         text = f"/initiative {', '.join(PCS)} vs Ogre, Wolf, Witch"
         thread = self.gm.api("/games/1/threads", {"title": style, "text": text}).json["id"]
-        if STYLES[style]:
-            self.gm.post(STYLES[style], thread)
+        self.gm.post(STYLES[style], thread)
         state = self.gm.fight(thread)["initiative"]
         self.fights[thread] = Fight(time.time(), (1, set(state["up"])), waits=1)
 

@@ -167,3 +167,66 @@ def test_the_form_leaves_one_and_withdraws_it(table):
     assert "I duck." in kiko.get("/threads/1").soup.select_one("#now .secret").text
     assert kiko.write("", **{"move:": "retract"}).problem is None
     assert gm.posts()[-1]["events"] == ["Kiko has withdrawn the move for their turn."]
+
+
+def test_new_npcs_have_the_games_starting_values_and_roll_those_in_the_open(table):
+    gm, mira, _ = table
+    gm.post("/end")
+    gm.api("/games/1/sheet", {"ready": "d20"}, "PUT")
+    posted = gm.post("/initiative Mira, Kiko vs 3 Goblin, Wolf")
+    assert "Goblin 3 and Wolf: 1d20" in mira.posts()[-1]["events"][-1]
+    assert mira.draws()[posted["draw"] - 1]["seed"]
+    gm.post("/in Goblin 4")
+    for name in ("Goblin 1", "Goblin 4", "Wolf"):
+        assert row(gm, name).endswith("unhurt, HP 10/10")
+    gm.post("/set Goblin 2: Agility = 3")
+    gm.post("/correct roll d20")
+    assert mira.draws()[-1]["seed"] is None
+
+
+def test_a_wound_is_told_with_the_blow_unless_that_is_whispered(table):
+    gm, mira, _ = table
+    gm.post("/add Ogre: HP -1")
+    assert mira.posts()[-1]["events"] == ["Ogre is hurt."]
+    count = len(mira.posts())
+    gm.post("/add Ogre: HP -1")
+    gm.post("/whisper GM\n/add Ogre: HP -3000")
+    assert len(mira.posts()) == count
+    gm.post("It staggers.")
+    assert mira.posts()[-1]["events"] == ["Ogre is bloodied."]
+    gm.post("It falls.\n/add Ogre: HP -d4+2000")
+    assert mira.posts()[-1]["events"] == ["Ogre is down."]
+    gm.post("/undo")
+    assert mira.posts()[-1]["events"][-1] == "Ogre is bloodied."
+    assert "/4321" not in everything_for(mira)
+
+
+def test_a_countdown_leaves_only_its_start_and_its_end_in_the_history(table):
+    gm, mira, kiko = table
+    assert gm.post("/effect Mira: dazed for 2")["events"] == [
+        "Mira has a condition: dazed for 2 rounds."
+    ]
+    mira.post("/done")
+    gm.post("/undo")
+    assert character(gm, "Mira")["conditions"] == ["dazed for 2 rounds"]
+    for person in (mira, gm, kiko, mira):
+        person.post("/done")
+    history = mira.api(f"/games/1/characters/{character(gm, 'Mira')['id']}/history").json
+    lines = [line for each in history["changes"] for line in each["changes"] if "dazed" in line]
+    assert lines == ["Healed: dazed for 1 round", "New condition: dazed for 2 rounds"]
+
+
+@pytest.mark.parametrize(("line", "ending"), [("/winner Crew", "Victory"), ("/end", "is over")])
+def test_the_last_mail_tells_the_ending_in_its_preview_and_its_post_alone(table, line, ending):
+    gm, _, kiko = table
+    gm.post(line)
+    assert text_of(kiko.mail()[-1]).count(ending) == 2
+
+
+def test_a_name_may_hold_the_word_that_parts_the_sides(table):
+    gm, *_ = table
+    gm.post("/end")
+    for name in ("Spy vs Spy", "Henry V"):
+        gm.api("/games/1/characters", {"name": name, "npc": True})
+    gm.post("/initiative Mira, henry v vs Spy vs Spy")
+    assert sorted(gm.fight()["initiative"]["order"]) == ["Henry V", "Mira", "Spy vs Spy"]

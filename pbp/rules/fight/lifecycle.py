@@ -45,6 +45,12 @@ def begin(posting: Posting, words: str, kind: Literal["note", "start"] = "note")
         )
         for each in posting.fight.fighters
     )
+    fighters = tuple(
+        each
+        if each.character or name_key(each.name) in by_name
+        else posting.cast.layout().with_starts(each)
+        for each in fighters
+    )
     if fighters != posting.fight.fighters:
         setup = replace(posting.fight.setup, fighter=fighters)
         posting.set_fight(setup=validated_with_sheets(setup))

@@ -61,12 +61,18 @@ def _in(posting: Posting, segment: Segment) -> None:
     absent = [name for name in sheets if name in fight.out or name not in fight.names]
     # With a side, a name that is nobody's whole name and fits nobody absent is a new NPC.
     fits_absent = names_that_fit(typed, absent)
-    if found and not whole_name(typed, sheets) and not fits_absent:
+    side = found[2] if found else _side_of_their_kind(posting, typed)
+    if side and not whole_name(typed, sheets) and not fits_absent:
         cast = posting.cast.characters()
         for npc in extras.extras_in(typed, cast, fight.names) or [extras.new_npc(typed, cast)]:
-            _add(posting, replace(npc, hurt=hurt), found[2])
+            _add(posting, replace(posting.cast.layout().with_starts(npc), hurt=hurt), side)
         return
-    name = whole_name(typed, sheets) or pick(typed, absent if fits_absent else sheets, "fighter")
+    try:
+        name = whole_name(typed, sheets) or pick(
+            typed, absent if fits_absent else sheets, "fighter"
+        )
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} For someone new, name their side too.") from None
     if name in fight.names:
         if hurt:
             raise Refusal(f"{name} has been in this fight, which knows how hurt they are.")
@@ -75,6 +81,15 @@ def _in(posting: Posting, segment: Segment) -> None:
         _add(posting, replace(sheets[name], hurt=hurt), found[2])
     else:
         raise Refusal(f"Name a side for {name}, like: /in {name} side {fight.sides[0]}")
+
+
+def _side_of_their_kind(posting: Posting, typed: str) -> str | None:
+    """Goblin 4, or 2 Goblins, join the other goblins."""
+    cast = posting.cast.characters()
+    kind = extras.kind_of([*extras.extras_in(typed, cast, ()), extras.new_npc(typed, cast)][0])
+    kin = (e for e in posting.fight.fighters if kind and whole_name(kind, [extras.kind_of(e)]))
+    sides = {each.side for each in kin}
+    return sides.pop() if len(sides) == 1 else None
 
 
 def _may_join_hurt(fight: Fight) -> bool:

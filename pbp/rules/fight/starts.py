@@ -38,7 +38,7 @@ _MAY_COME_FIRST = {"undo", "back", "outcome", "correct", "aftermath"}
 def _start_by_system(system: System, posting: Posting, segment: Segment) -> None:
     _require_room(posting)
     line, rules = _line_and_rules(system, segment.line)
-    if not line_up.has_two_sides(line):
+    if not line_up.has_two_sides(line, posting.cast):
         raise Refusal(f"Say who fights whom, like: /{segment.verb} Mira, Kiko vs 3 Thug")
     fighters = [
         system.setting_up.as_an_extra(each) if extras.kind_of(each) else each

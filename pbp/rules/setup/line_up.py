@@ -38,7 +38,7 @@ def sides_in(line: str, cast: Cast) -> list[Fighter]:
     """Every fighter, on a side that has a name. Anyone new has no `character`."""
     teams: dict[str, list[Fighter]] = {}
     line, *hurt = _WHO_IS_HURT.split(line, maxsplit=1)
-    written = [_label_and_names(each, cast) for each in _VERSUS.split(line)]
+    written = [_label_and_names(each, cast) for each in _teams_as_typed(line, cast)]
     fighters: list[Fighter] = []
     named = []
     for label, names in written:
@@ -59,8 +59,23 @@ def sides_in(line: str, cast: Cast) -> list[Fighter]:
     ]
 
 
-def has_two_sides(line: str) -> bool:
-    return bool(_VERSUS.search(line))
+def has_two_sides(line: str, cast: Cast) -> bool:
+    return len(_teams_as_typed(line, cast)) > 1
+
+
+def _teams_as_typed(line: str, cast: Cast) -> list[str]:
+    """A known name such as "Spy vs Spy" or "Henry V" is kept whole."""
+    names = [each.name for each in cast.characters()] + [each.name for each in cast.people]
+    masked = line
+    for name in sorted(filter(_VERSUS.search, names), key=len, reverse=True):
+        masked = re.sub(
+            rf"(?<!\w){re.escape(name)}(?!\w)",
+            lambda found: "_" * len(found[0]),
+            masked,
+            flags=re.I,
+        )
+    cuts = [0, *(at for found in _VERSUS.finditer(masked) for at in found.span()), len(line)]
+    return [line[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def team_in(typed: str, cast: Cast, others: Sequence[Fighter] = ()) -> list[Fighter]:

@@ -26,7 +26,8 @@ def give_or_heal(posting: Posting, segment: Segment) -> None:
             words = f"{fighter.name} is rid of a condition: {edits[0].text}"
         else:
             edits = giving(sheet, typed, is_hidden)
-            words = f"{fighter.name} has a lasting condition: {typed}"
+            kind = "lasting condition" if segment.verb == "condition" else "condition"
+            words = f"{fighter.name} has a {kind}: {typed}"
         for made in edits:
             after = edit(posting, fighter, made, why)
         if not posting.poster.is_gm:

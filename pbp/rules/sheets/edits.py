@@ -52,6 +52,8 @@ class ConditionEdit(Value, frozen=True, tag=True):
     text: str
     is_healed: bool = False
     is_secret: bool = False
+    is_a_countdown: bool = False
+    """It only rewords how long is left, which is not worth a line in the sheet's history."""
 
     def applied_to(self, sheet: Fighter) -> Fighter:
         before = self._among(sheet)
@@ -141,7 +143,8 @@ def edit(posting: Posting, fighter: Fighter, made: Edit, why: str = "") -> Fight
     keep(posting, after)
     is_in_the_fight = not character_of(posting, after)
     posting.changes.append(SheetEdited(after.name, after.character, made, is_in_the_fight))
-    if after.character and not is_in_the_fight:
+    is_a_countdown = isinstance(made, ConditionEdit) and made.is_a_countdown
+    if after.character and not (is_in_the_fight or is_a_countdown):
         line = HistoryLine(after.character, str(made), why, after.xp - before.xp)
         posting.notes(Edited).lines.append(line)
     return after

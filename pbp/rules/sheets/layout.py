@@ -69,6 +69,11 @@ class Layout(Value, frozen=True, omit_defaults=False):
             if each.start and name_key(each.name) not in held
         }
 
+    def with_starts(self, fighter: Fighter) -> Fighter:
+        """For someone new, who has no character to give them the starting values."""
+        fields = list((self.starts_for(fighter) | fighter.fields).items())[-MOST_FIELDS:]
+        return replace(fighter, fields=dict(fields))
+
     def refuse_wrong_kind(self, fighter: Fighter, name: str, value: str) -> None:
         slot = self.of(fighter).slot(name)
         if not slot or slot.kind in ("words", kind_of(value)):

@@ -53,11 +53,13 @@ def xp_edit(by: Person, fighter: Fighter, has: int, amount: int, why: str) -> Xp
     if fighter.npc:
         raise Refusal(f"{fighter.name} is an NPC, and only PCs have XP.")
     if amount > 0 and not by.is_gm:
-        raise Refusal(f"Only a GM awards XP. To spend yours, write: /xp -{amount} what it buys")
+        raise Refusal(
+            f"Only a GM awards XP. To spend yours, make it -{amount} and say what it buys."
+        )
     if amount < 0 and -amount > has:
         raise Refusal(f"{fighter.name} has only {has:,} XP, and so cannot spend {-amount:,}.")
     if not why and not by.is_gm:
-        raise Refusal(f"Say what the XP is spent on, like: /xp {amount} a new skill")
+        raise Refusal("Say what the XP is spent on, like “a new skill”.")
     return XpEdit(amount)
 
 

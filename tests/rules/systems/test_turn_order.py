@@ -88,6 +88,27 @@ def test_each_order_of_a_tie_is_equally_likely_and_the_tie_is_told():
     assert "Mira, Kiko and Old Tomás tied, and a die decided." in str(games[0].opening[0])
 
 
+def test_a_sides_npcs_share_the_middling_roll_but_for_one_far_from_the_rest():
+    bonuses = {"Ogre": -2, "Wolf": 5, "Witch": 1, "Sprite": 12}
+    npcs = (
+        f'{{name = "{name}", side = "Foes", npc = true, fields = {{Dex = {dex}}}}}'
+        for name, dex in bonuses.items()
+    )
+    fighters = f'fighter = [{{name = "Mira"}}, {", ".join(npcs)}]\n'
+    _, secret = map(str, fight('roll = "d20+Dex"', (15, 10, 9), fighters).opening)
+    assert "Ogre, Wolf and Witch: 1d20 (10) + 1 [Dex] = 11." in secret
+    assert "Sprite: 1d20 (9) + 12 [Dex] = 21." in secret
+    apart = fight('roll = "d20+Dex"\nshare = "alike"', (15, 1, 20, 2, 1), fighters)
+    assert apart["initiative"]["order"] == ["Wolf", "Mira", "Sprite", "Witch", "Ogre"]
+
+
+def test_more_extras_join_their_own_kind_and_a_stranger_needs_a_side():
+    game = fight()
+    assert "Goblin 3 joins the fight, as an NPC, for Foes" in game.says("GM", "/in goblin 3", 2)
+    assert "Goblin 5 joins" in game.says("GM", "/in 2 Goblins", 1)
+    assert "For someone new, name their side" in game.refuses("GM", "/in Ogre")
+
+
 def test_a_tie_with_a_secret_score_is_told_only_to_the_gm():
     public, secret = map(str, fight('roll = "d20+Dex"', (10, 1, 11, 2, 1)).opening)
     assert ("tied" in public, "tied" in secret) == (False, True)
@@ -209,8 +230,9 @@ def test_a_wheel_turns_with_each_round_and_the_world_moves_first():
 def test_an_npcs_health_is_told_in_words_and_nought_decides_nothing():
     game = fight()
     assert "Nobody who is still in is at 0" in game.refuses("GM", "/fallen")
-    game.says("GM", "/add Goblin 1: HP -4\n/add Goblin 2: HP -9\n/add Mira: HP -12")
-    assert "Goblin 2 is down.\nGoblin 1 is bloodied." in game.says("Mira", "/done")
+    told = game.says("GM", "/add Goblin 1: HP -4\n/add Goblin 2: HP -9\n/add Mira: HP -12")
+    assert told.endswith("Goblin 2 is down.\nGoblin 1 is bloodied.")
+    assert game.says("Mira", "/done") == "Mira is done."
     assert recap(game.fight)[1:4] == ["Mira: HP 0/12.", "Goblin 1: bloodied.", "Goblin 2: down."]
     assert game["out"] == []
     assert game.says("GM", "/fallen") == "Goblin 2 is out of the fight."

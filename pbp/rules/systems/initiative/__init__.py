@@ -31,7 +31,7 @@ SYSTEM = System(
         set_standing=rolling.roll_in,
         round_of=lambda fight: state_of(fight).round,
         taking_turns=TakingTurns(("done", "pass", "delay"), turns.as_if_up),
-        after_declarations=rounds.wake,
+        after_declarations=rounds.after_declarations,
         after_step=conditions.end_with_the_fight,
         what_lasts=health.what_lasts,
     ),

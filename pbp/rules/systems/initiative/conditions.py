@@ -39,13 +39,15 @@ def count_down(posting: Posting, names: Iterable[str]) -> None:
 
 
 def _shorten(posting: Posting, fighter: Fighter, found: re.Match[str]) -> None:
-    edit(posting, fighter, ConditionEdit(found.string, is_healed=True), "a round has passed")
-    if (left := _count(found["count"]) - 1) < 1:
+    left = _count(found["count"]) - 1
+    ending = ConditionEdit(found.string, is_healed=True, is_a_countdown=left > 0)
+    edit(posting, fighter, ending, "its time is up")
+    if left < 1:
         posting.tell(f"{fighter.name} is rid of a condition: {found['what']}.")
         return
     start, end = found.span("length")
     shorter = f"{found.string[:start]}{counted(left, 'round')}{found.string[end:]}"
-    edit(posting, fighter, ConditionEdit(shorter[:MOST_TEXT]), "a round has passed")
+    edit(posting, fighter, ConditionEdit(shorter[:MOST_TEXT], is_a_countdown=True))
 
 
 def end_with_the_fight(posting: Posting) -> None:

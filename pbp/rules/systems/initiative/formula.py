@@ -9,6 +9,7 @@ from pbp.common.words import quoted, whole_name
 from pbp.rules.dice.cursor import plain
 from pbp.rules.dice.named_parts import Part, is_notation, written_out
 from pbp.rules.dice.notation import HAS_A_DIE, Expression, read_rolls
+from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.terms import COMPARISONS, Operation
 from pbp.rules.posting import Posting
 from pbp.rules.setup.model import Fighter
@@ -28,6 +29,11 @@ class Formula(NamedTuple):
     """It uses an NPC's hidden field. That an NPC has no such field is a secret too."""
     lacks: tuple[str, ...]
     """What the roll names that the sheet does not have. Each counts 0."""
+
+    @property
+    def typical(self) -> int:
+        """Its total if every die falls in the middle."""
+        return Roller(lambda sides: (sides + 1) // 2, spare=0).result(self.expression)[0]
 
 
 def checked_roll(typed: str) -> str:
@@ -58,7 +64,18 @@ def formula_for(posting: Posting, fighter: Fighter, roll: str) -> Formula:
         raise Refusal(f"{fighter.name}’s initiative cannot be rolled. {refusal}") from None
     if not _is_one_total([each.expression for each in rolls]):
         raise Refusal(f"{fighter.name}’s initiative must be one roll, with no target.")
-    return Formula(rolls[0].expression, bool(names), rolls[0].is_secret, tuple(lacks))
+    expression = rolls[0].expression
+    is_secret = rolls[0].is_secret and expression != _of_a_new_sheet(posting, roll)
+    return Formula(expression, bool(names), is_secret, tuple(lacks))
+
+
+def _of_a_new_sheet(posting: Posting, roll: str) -> Expression | None:
+    """What anyone rolls with the game's starting values, which every player can read."""
+    try:
+        newcomer = posting.cast.layout().with_starts(Fighter(""))
+        return rolls_from(posting, newcomer, roll, takes_a_number=True)[0].expression
+    except Refusal:
+        return None
 
 
 def _is_one_total(rolls: Sequence[Expression]) -> bool:

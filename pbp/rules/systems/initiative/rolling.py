@@ -1,39 +1,23 @@
 """Rolling initiative: for everyone at once as the fight opens, and for each who joins it."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
-from pbp.common.words import listing, name_key
+from pbp.common.words import listing
 from pbp.rules.dice.rolling import Roller
 from pbp.rules.dice.seeds import Dice
 from pbp.rules.posting import Posting
-from pbp.rules.setup.extras import kind_of
 from pbp.rules.setup.model import Fighter
 from pbp.rules.system_interface.play import StandingChange
 from pbp.rules.systems.initiative.events import InitiativeRolled, Place, SecretInitiative
-from pbp.rules.systems.initiative.formula import Formula, formula_for
+from pbp.rules.systems.initiative.formula import formula_for
 from pbp.rules.systems.initiative.health import start_hurt
+from pbp.rules.systems.initiative.sharing import Entrant, Group, grouped
 from pbp.rules.systems.initiative.state import less, rules_of, set_state, state_of, unsettled
 
 
-@dataclass
-class _Group:
-    """Fighters who share one roll, or one fighter."""
-
-    names: list[str]
-    formula: Formula | None
-    """None if their score is fixed."""
-    score: int = 0
-
-    @property
-    def is_secret(self) -> bool:
-        return bool(self.formula and self.formula.is_secret)
-
-
-@dataclass
-class _ToRoll:
-    groups: dict[object, _Group] = field(default_factory=dict)
+class _ToRoll(list[Entrant]):
+    """Those whose initiative this post will roll."""
 
 
 def open_fight(posting: Posting) -> None:
@@ -45,7 +29,7 @@ def open_fight(posting: Posting) -> None:
 def roll_for_all(posting: Posting, fixed: dict[str, int]) -> None:
     set_state(posting, order=(), scores={}, unshown=(), block=())
     unsettled(posting).is_reordered = True
-    posting.notes(_ToRoll).groups.clear()
+    posting.notes(_ToRoll).clear()
     for fighter in posting.fight.fighters:
         _plan(posting, fighter, fixed.get(fighter.name))
 
@@ -58,33 +42,19 @@ def roll_in(posting: Posting, name: str, change: StandingChange) -> None:
 
 
 def _plan(posting: Posting, fighter: Fighter, fixed: int | None) -> None:
-    groups, rules = posting.notes(_ToRoll).groups, rules_of(posting.fight)
-    if not groups:
+    entrants, rules = posting.notes(_ToRoll), rules_of(posting.fight)
+    if not entrants:
         posting.rolls.append(partial(_roll, posting))
     formula = formula_for(posting, fighter, rules.roll) if fixed is None else None
-    key = _sharing(posting, fighter, formula)
-    if key not in groups:
-        groups[key] = _Group([], formula, fixed or 0)
-        posting.dice_needed += formula.expression.dice if formula else 0
-    groups[key].names.append(fighter.name)
-
-
-def _sharing(posting: Posting, fighter: Fighter, formula: Formula | None) -> object:
-    """Those with equal answers share a roll. That keeps NPCs together, and so saves waits."""
-    rules = rules_of(posting.fight)
-    if not (formula and fighter.npc and rules.blocks) or rules.share == "nobody":
-        return fighter.name
-    if rules.share == "side" or not formula.uses_the_sheet:
-        return (fighter.side,)
-    kind = name_key(kind_of(fighter))
-    return (fighter.side, kind, formula.expression) if kind else fighter.name
+    entrants.append(Entrant(fighter, formula, fixed or 0))
+    posting.dice_needed += formula.expression.dice if formula else 0
 
 
 def _roll(posting: Posting, roller: Roller) -> None:
-    planned = posting.notes(_ToRoll).groups
-    if not (groups := list(planned.values())):
+    entrants = posting.notes(_ToRoll)
+    if not (groups := grouped(entrants, rules_of(posting.fight))):
         return
-    planned.clear()
+    entrants.clear()
     places = {}
     for group in groups:
         group.score, working, _ = (
@@ -110,9 +80,9 @@ def _said(ties: list[_Tie], secret: bool) -> tuple[str, ...]:
     return tuple(words for words, is_secret in ties if is_secret == secret)
 
 
-def _ranked(groups: list[_Group], dice: Dice) -> tuple[list[_Group], list[_Tie]]:
+def _ranked(groups: list[Group], dice: Dice) -> tuple[list[Group], list[_Tie]]:
     """No modifier breaks a tie, since the order would then hint at an NPC's."""
-    ranked: list[_Group] = []
+    ranked: list[Group] = []
     ties = []
     for _, level in groupby(sorted(groups, key=lambda each: -each.score), lambda each: each.score):
         tied = list(level)
@@ -126,7 +96,7 @@ def _ranked(groups: list[_Group], dice: Dice) -> tuple[list[_Group], list[_Tie]]
     return ranked, ties
 
 
-def _take_places(posting: Posting, ranked: list[_Group], dice: Dice) -> list[_Tie]:
+def _take_places(posting: Posting, ranked: list[Group], dice: Dice) -> list[_Tie]:
     """Someone whose place has already gone by in this round acts in the next."""
     before, ties = state_of(posting.fight), []
     order, scores = list(before.order), dict(before.scores)

@@ -43,7 +43,24 @@ def settle(posting: Posting, dice: Dice) -> None:
         posting.mark_changed("contest")
 
 
-def wake(posting: Posting, segments: list[Segment]) -> None:
+def after_declarations(posting: Posting, segments: list[Segment]) -> None:
+    _wake(posting)
+    if posting.fight.status != "running" or not posting.poster.is_gm:
+        return
+    # A move's own settling tells of wounds, but most are dealt by a post that makes no move.
+    if not set(posting.moves) - {"undo", "outcome"}:
+        if posting.rolls:
+            posting.rolls.append(lambda roller: _tell_unless_whispered(posting))
+        else:
+            _tell_unless_whispered(posting)
+
+
+def _tell_unless_whispered(posting: Posting) -> None:
+    if posting.whispered_to is None:
+        tell_of_changes(posting)
+
+
+def _wake(posting: Posting) -> None:
     """Play had stopped with nobody to wait for, and this post has brought someone back."""
     fight = posting.fight
     is_stopped = fight.status == "running" and not (posting.moves or up(fight))

@@ -19,7 +19,7 @@ Score = Annotated[int, Meta(ge=-HIGHEST_SCORE, le=HIGHEST_SCORE)]
 class InitiativeRules(SystemValue, Rules, frozen=True, tag="initiative"):
     roll: Line = "d20"
     blocks: bool = True
-    share: Literal["alike", "side", "nobody"] = "alike"
+    share: Literal["side", "alike", "nobody"] = "side"
     health: Line = ""
     numbers: bool = False
     fixed: Annotated[dict[Name, Score], Meta(max_length=MOST_FIGHTERS)] = {}
@@ -39,7 +39,7 @@ class Initiative(SystemValue, Contest, frozen=True, tag="initiative"):
     done: tuple[str, ...] = ()
     """Those who have had their turn in this round."""
     looks: dict[str, str] = {}
-    """The health of each fighter who is hurt, as a word, when the fight last moved."""
+    """The health of each fighter who is hurt, as a word, when the thread was last told."""
 
 
 @dataclass
