@@ -120,7 +120,8 @@ MOVED: dict[type[Row], Columns] = {
 
 STAYING = {
     "They are of this site, or of its accounts": "SiteValue Account Session Link Tally Contact "
-    "Alias KeptAnswer Receipt JoinRequest Webhook Announcement RemoteThread",
+    "Alias KeptAnswer Receipt JoinRequest Webhook Announcement RemoteThread DiscordLink "
+    "DiscordPing SharedPortrait",
     "They are one person's own": "Bookmark SavedDraft",
     "They are mail, and other notices": "Notice Delivery Sent ReplyKey Received ProviderId "
     "SentNotice Skip",
