@@ -43,6 +43,7 @@ SEARCHES = Limit("searches", 60, MINUTE, batch=20)
 FORECASTS = Limit("forecasts", 300, 10 * MINUTE, batch=30)
 MAPS = Limit("maps drawn or routed", 600, 10 * MINUTE, batch=60)
 EXPORTS = Limit("exports", 30, HOUR)
+BOOKS = Limit("books", 60, HOUR)
 IMPORTS = Limit("files to import", 30, DAY)
 
 INVITATIONS = Limit("invitations", 200, DAY)

@@ -28,6 +28,7 @@ from pbp.web.accounts import account, admin, calendar_feed, mail, push, signing_
 from pbp.web.accounts import discord as discord_account
 from pbp.web.forms.hooks import guard_forms_in
 from pbp.web.games import (
+    book,
     cards_and_tables,
     chapters,
     characters,
@@ -62,7 +63,7 @@ _VIEW_MODULES = (
     *(site, search, images, maps, map_editor),
     *(signing_in, account, mail, push, calendar_feed, admin),
     *(games, chapters, joining, characters, notes, webhooks, exporting, importing, desk),
-    cards_and_tables,
+    *(cards_and_tables, book),
     *(layouts, outcome_bands, sheet_edits),
     *(setup_pages, forecasts),
     *(threads, reading, following, posts, composing, thread_settings, thread_members),

@@ -24,6 +24,7 @@ TABLE = {name: each for name, each in vars(limits).items() if isinstance(each, L
 COSTLY = {
     "odds/forecast.py": {"FORECASTS"},
     "games/exporting.py": {"EXPORTS"},
+    "book/manuscript.py": {"BOOKS"},
     "search/searching.py": {"SEARCHES"},
     "subprocess.py": {"UPLOADS"},
     "argon2/_password_hasher.py": {"CHANGES", "GUESSES_BY_BROWSER"},
@@ -136,6 +137,7 @@ def test_every_route_that_does_costly_work_counts_it(tour):
         ("POSTS", "/threads/1/posts", {"text": "Hello."}),
         ("SEARCHES", "/search?q=hello", None),
         ("EXPORTS", "/games/1/export.zip", None),
+        ("BOOKS", "/games/1/book.epub", None),
     ],
 )
 def test_a_limit_is_one_persons_and_passes_and_the_demo_has_none(

@@ -57,7 +57,7 @@ def all_answers(site, mira, mock):
     for path in paths:
         answer = mira.client.get(path, headers=headers)
         found[path] = answer.data, answer.headers.get("ETag")
-        if answer.mimetype == "application/zip":
+        if answer.mimetype.endswith("zip"):
             with ZipFile(BytesIO(answer.data)) as archive:
                 found[path] = [archive.read(name) for name in archive.namelist()]
     for square in ("E1", "E6", "F3", "G2", "H6", "D4"):

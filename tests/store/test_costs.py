@@ -27,7 +27,13 @@ QUERIES = {
     "GET /api/v1/threads/THREAD/posts": 5,
     "POST /api/v1/threads/THREAD/posts": 14,
 }
-AS_LONG_AS_THE_THREAD = ("export.zip", "rolls.json", "/api/v1/threads/THREAD/rolls")
+AS_LONG_AS_THE_THREAD = (
+    "export.zip",
+    "rolls.json",
+    "/api/v1/threads/THREAD/rolls",
+    "book.epub",
+    "book.html",
+)
 
 
 @pytest.fixture
@@ -72,7 +78,7 @@ def test_no_request_does_more_work_on_a_larger_site(tmp_path, smtp, database_url
     del small["POST /admin/checks"]  # It reads every page of the database, as it is asked to.
     grown = {name: (small[name], large[name]) for name in small if large[name] > 1.1 * small[name]}
     assert [each for each in grown.items() if not each[0].endswith(AS_LONG_AS_THE_THREAD)] == []
-    assert len(grown) == 4
+    assert len(grown) == 7
 
 
 def test_deleting_a_row_finds_what_points_at_it_by_an_index(site):

@@ -26,6 +26,7 @@ def all_seen_by(person, posts=(1, 2, 3), more=()):
             "/desk",
             "/api/v1/me",
             *found,
+            "/games/1/book.html?secrets=yes&spoilers=open",
             *more,
             *addresses(person.site, posts=posts),
         )

@@ -50,8 +50,8 @@ name = "Bayani"
 
 
 def readable(response):
-    """A response as text, with a zip file unpacked."""
-    if response.mimetype != "application/zip":
+    """A response as text, with a zip file or an EPUB unpacked."""
+    if not response.mimetype.endswith("zip"):
         return response.data.decode(errors="replace")
     with ZipFile(BytesIO(response.data)) as archive:
         return "\n".join(archive.read(name).decode(errors="replace") for name in archive.namelist())

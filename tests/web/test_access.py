@@ -44,7 +44,7 @@ RULES = {
         api.get_map_picture api.get_map_portrait
         cards_and_tables.overview cards_and_tables.show_table api.list_decks api.get_deck
         api.list_tables api.get_table
-        outcome_bands.show api.get_bands
+        outcome_bands.show api.get_bands book.choose book.as_epub book.to_print api.get_book
         api.get_own_request chapters.section api.list_chapters api.get_chapter
     """,
     "player": """

@@ -2,6 +2,7 @@
 
 # Importing a module registers its operations on `routes`.
 from pbp.web.api import (
+    book,
     cards_and_tables,
     chapters,
     characters,
@@ -22,6 +23,7 @@ from pbp.web.api import (
 from pbp.web.api.routing import routes
 
 __all__ = [
+    "book",
     "cards_and_tables",
     "chapters",
     "characters",

@@ -1,15 +1,15 @@
 """Downloading a game as a zip file."""
 
-import re
 from tempfile import SpooledTemporaryFile
 
-from flask import Blueprint, Response, send_file
+from flask import Blueprint, Response
 
 from pbp import limits
 from pbp.games.exporting import export
 from pbp.games.seats import Seat
 from pbp.limits.costly import costly
 from pbp.web import visitor
+from pbp.web.games.downloads import file_named_after
 from pbp.web.pages import my_seat
 
 routes = Blueprint("exporting", __name__)
@@ -25,6 +25,4 @@ def export_response(seat: Seat) -> Response:
     file = SpooledTemporaryFile(1024 * 1024)  # noqa: SIM115 (the response closes it)
     with costly(limits.EXPORTS, me.id):
         export(seat, me.timezone, file)
-    file.seek(0)
-    name = "-".join(re.findall(r"\w+", seat.game.title.lower()))[:60] or f"game-{seat.game.id}"
-    return send_file(file, "application/zip", as_attachment=True, download_name=f"{name}.zip")
+    return file_named_after(seat.game.title, seat, file, ".zip", "application/zip")
