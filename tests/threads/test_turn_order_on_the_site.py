@@ -98,6 +98,8 @@ def test_a_move_by_mail_is_secret_and_unrolled_until_it_is_posted_as_its_writers
     with connected():
         receive(bytes(reply_to(kiko.mail()[-1], MOVE)), site.settings)
     assert "zanzibar" in kiko.get("/threads/1").soup.select_one("#now .secret").text
+    receipt = text_of(kiko.mail()[-1])
+    assert (receipt.count("Sling"), receipt.count("zanzibar")) == (1, 1)
     assert "zanzibar" not in everything_for(mira) + everything_for(gm)
     assert not gm.get("/search?q=zanzibar").soup.select("main li a")
     assert gm.draws() == []

@@ -7,6 +7,7 @@ import re
 
 from pbp.mail.reading.notice_markers import END_MARKER, FINGERPRINT, TOP_MARKER
 from pbp.rules.events import Event
+from pbp.rules.parsing.segment import AHEAD
 from pbp.rules.stored import read_event
 from pbp.rules.verbs.catalogue import VERBS
 from pbp.threads.visibility import Shown
@@ -60,7 +61,8 @@ def _has_words_of_its_own(part: Part, events: list[Event]) -> bool:
     """Any other declaration is left to its result, as it is on the page."""
     if part.is_prose or part.kind in ("as", "aside", "pass"):
         return True
-    if not (verb := VERBS.get(part.kind)):
+    # A move that is left ahead is listed among its writer's secrets.
+    if part.kind == AHEAD or not (verb := VERBS.get(part.kind)):
         return False
     is_retold = not verb.is_story and any(each.answers(part.kind) for each in events)
     if part.secret:

@@ -123,7 +123,9 @@ def _help_with(fight: Fight, person: Person, verbs: Collection[str]) -> list[str
 
 def _preview(posting: Posting) -> list[str]:
     ended = unsettled(posting).ended
-    return [f"It ends the turn of {listing(ended)}."] if ended else []
+    if ended[1:]:
+        return [f"It ends the turns of {listing(ended)}."]
+    return [f"It ends {name}’s turn." for name in ended]
 
 
 def _swing(states: Sequence[Fight]) -> Swing:
