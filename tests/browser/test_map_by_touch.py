@@ -185,6 +185,28 @@ def test_moves_by_keyboard_and_mouse_in_a_scene_and_the_map_then(demo, browser_o
     expect(gm.locator(".roster")).to_contain_text("Thug at A6")
 
 
+def test_a_gm_paints_by_keyboard_and_looks_around_by_mouse(demo, browser_of):
+    thread = new_scene(demo, FORD)
+    gm = opened(browser_of, demo, "GM", f"{thread}/map/edit")
+    gm.set_viewport_size({"width": 1280, "height": 900})
+    gm.mouse.click(*on_screen(gm, "H1"))
+    tap(gm, "Fog", "Lift", "Rectangle")
+    before = on_screen(gm, "E4")
+    gm.mouse.move(*before)
+    gm.mouse.down(button="right")
+    gm.mouse.move(before[0] - 50, before[1])
+    gm.mouse.up(button="right")
+    gm.mouse.wheel(0, 200)
+    gm.get_by_role("application").focus()
+    for key in ("Enter", "ArrowRight", "ArrowDown", "Enter", "Control+z", "Control+y", "Control+s"):
+        gm.keyboard.press(key)
+    expect(gm.locator(".map-says")).to_contain_text("Posted.")
+    assert on_screen(gm, "E4") == pytest.approx((before[0] - 50, before[1]), abs=2)
+    assert on_screen(gm, "F4")[0] - on_screen(gm, "E4")[0] < 70
+    seen = api(demo, f"{thread}/map", name="Mira")
+    assert len(seen["fog"]) == 20 and "Lurker" in [each["name"] for each in seen["tokens"]]
+
+
 def test_without_a_script_there_is_a_picture_and_a_way_to_move(demo, browser_of):
     thread = new_scene(demo, FORD)
     mira = opened(browser_of, demo, "Mira", thread, java_script_enabled=False)

@@ -154,8 +154,9 @@ class MapEditor {
   // Takes in what others have done, under the strokes.
   async refresh() {
     if (document.hidden) return;
+    const before = this.saved;
     const view = await this.#ask("edit");
-    if (view.error || view.post <= this.saved.post || this.sketched || this.playersView) return;
+    if (view.error || this.saved !== before || this.sketched || this.playersView) return;
     const isSame = JSON.stringify({ ...view, post: 0 }) === JSON.stringify({ ...this.saved, post: 0 });
     this.saved = view;
     if (!isSame) this.update();

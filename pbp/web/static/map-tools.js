@@ -142,9 +142,17 @@ function gridTool(editor) {
     editor.sketch(strokeOf(grid), true);
   }
 
+  // The site puts a fogged map's new squares under fog, so the editor shows them that way at once.
+  function finishResizing(stroke) {
+    const [columns, rows] = stroke.size;
+    const isNew = ([, [x, y]]) => x < columns && y < rows && (x >= editor.map.columns || y >= editor.map.rows);
+    const added = editor.saved.fog.length ? [...SQUARES].filter(isNew) : [];
+    editor.finish({ ...stroke, fog: Object.fromEntries(added.map(([square]) => [square, true])) });
+  }
+
   function settle(grid) {
     lay(grid);
-    editor.finish();
+    finishResizing(strokeOf(grid));
     editor.say(`The grid is ${grid.size.join(" by ")} squares.`);
   }
 
@@ -156,7 +164,7 @@ function gridTool(editor) {
     const { picture } = stage.map;
     // Over a fresh picture the grid stretches. Otherwise each square keeps its part of the picture.
     const isFresh = picture && String(picture.frame) === "0,0,1,1" && !stage.map.fog.size;
-    editor.finish(picture && !isFresh ? strokeOf({ ...gridNow(), size: counts }) : { size: counts, frame: picture?.frame });
+    finishResizing(picture && !isFresh ? strokeOf({ ...gridNow(), size: counts }) : { size: counts, frame: picture?.frame });
     camera.fit();
   };
 
