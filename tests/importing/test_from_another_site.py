@@ -77,6 +77,7 @@ def campaign(site):
     gm.api("/games/1/tables", {"name": "Omens", "text": "A crow\nA comet"})
     gm.api("/games/1/threads", {"title": "The inn", "text": f"Rain. ![a sign]({image})"})
     gm.api("/games/1/threads", {"title": "Cellar", "text": "Dark.", "members": [2]})
+    gm.api("/games/1/threads", {"title": "Attic", "text": "Dust."})
     for line in (
         "She *nods* [private=Mira]and winks[/private] at [[1d6]] of them, ||twice||.",
         "/whisper Mira\nPsst.",
@@ -92,6 +93,7 @@ def campaign(site):
     mira.post("> [GM](/threads/2/posts/1):\n> Rain.\n\nWet.", 2)
     mira.api("/threads/2/posts/11", {"text": "> [GM](/threads/2/posts/1):\n\nVery wet."}, "PUT")
     ruel.api("/threads/2/posts/11/reactions", {"emoji": "👍"})
+    mira.post("/clock Her song = 0/4", 3)
     for person in (mira, ruel):
         person.post("/guard")
     mira.post("/attack Ruel aim 13")
@@ -131,6 +133,7 @@ def test_a_game_moves_whole_and_its_fight_goes_on(site, campaign):
         assert gm.api(f"/games/{new.game}/{part}").json == gm.api(f"/games/1/{part}").json
     cellar = f"/threads/{new.threads['Cellar']}"
     assert (mira.get(cellar).status, ruel.get(cellar).status) == (200, 404)
+    mira.post("/clock Her song +1", new.threads["Cellar"])
     page = ruel.get(f"/threads/{inn}")
     assert ruel.client.get(page.soup.select_one(".prose img")["src"]).status_code == 200
     assert page.soup.select_one("blockquote a")["href"] == f"/threads/{inn}/posts/1"
@@ -153,7 +156,7 @@ def test_a_game_moves_whole_and_its_fight_goes_on(site, campaign):
     assert "cannot be merged" in preview(gm, export_of(gm), "game.zip", new.game).problem
     taken_back(new.page)
     left = {each["title"] for each in gm.api(f"/games/{new.game}").json["threads"]}
-    assert (left, gm.api(f"/games/{new.game}/notes").json) == ({"The inn", "The salt quay"}, [])
+    assert (left, gm.api(f"/games/{new.game}/notes").json) == (new.threads.keys() - {"Attic"}, [])
     assert len(gm.posts(inn)) == 12
 
 

@@ -16,13 +16,13 @@ from pbp.store.tables.games import Member
 from pbp.store.tables.threads import Post, Thread, stored_members
 
 # Inside the rules' values, an id is known by the name of its field.
-_HOLD_IDS: dict[str, type[Row]] = {
+HOLD_IDS: dict[str, type[Row]] = {
     **dict.fromkeys(("player", "players", "by", "lent", "released"), Member),
-    **dict.fromkeys(("hearers", "holder", "only_for"), Member),
+    **dict.fromkeys(("hearers", "holder", "only_for", "owner"), Member),
     **dict.fromkeys(("character", "newcomers"), Character),
     "prepared": Thread,
 }
-_KEYED_BY_MEMBER = ("asked", "returned", "heard_from")
+KEYED_BY_MEMBER = ("asked", "returned", "heard_from")
 _DRAWN_ONE_BY_ONE = ("segments", "size", "filled", "backs")
 _MOST_DRAWN = 1000
 _NO_THREAD = -1
@@ -67,9 +67,9 @@ class Renumbering:
         return _LINK.sub(lambda link: f"/threads/{self.ids[Thread].get(int(link[1]), 0)}", text)
 
     def _field(self, name: str, value: Any) -> Any:
-        if name in _HOLD_IDS:
-            return self._every_int(_HOLD_IDS[name], value)
-        if name in _KEYED_BY_MEMBER and isinstance(value, dict):
+        if name in HOLD_IDS:
+            return self._every_int(HOLD_IDS[name], value)
+        if name in KEYED_BY_MEMBER and isinstance(value, dict):
             return self._keys(Member, value)
         if name == "taken_off":  # Tokens, by keys such as "id 12".
             return tuple(map(self._token_key, value))
