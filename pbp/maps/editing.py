@@ -29,7 +29,7 @@ Line = tuple[str, str]
 
 
 class Painting(Struct, forbid_unknown_fields=True):
-    """Changes to a map, made in this order. Each list holds squares, or ranges such as "A1:H8"."""
+    """Changes to a map. Its lists hold squares or ranges such as "A1:H8", and apply in order."""
 
     size: Annotated[
         tuple[GridLength, GridLength] | None,
@@ -58,7 +58,7 @@ def paint(stale: Visit, painting: Painting) -> None:
     """All of it or none. Players see only how it leaves the map."""
     with lock_and_reload(stale) as at:
         at.seat.require_gm()
-        if not (size := painting.size or (at.scene.map and at.scene.map.size)):
+        if not (size := at.scene.map.size if at.scene.map else painting.size):
             raise Refusal(NO_MAP)
         if lines := list(_lines_for(painting, size)):
             _post(at, lines)
@@ -70,7 +70,7 @@ def as_players_would_see(at: Visit, painting: Painting) -> SeenMap:
         raise Refusal(NO_MAP)
     known = known_in(at.scene, characters.known_to(at.seat))
     context = Context(at.thread.version + 1, lambda: known)
-    for verb, text in [*_lines_for(painting, painting.size or painted.size), ("map", "show")]:
+    for verb, text in [*_lines_for(painting, painted.size), ("map", "show")]:
         painted = edited(painted, verb, text, context)
     seen = seen_by_players(painted)
     assert seen
@@ -95,13 +95,13 @@ def remove_map(stale: Visit) -> None:
             _post(at, [("map", "remove")])
 
 
-def _lines_for(painting: Painting, size: Size) -> Iterator[Line]:
+def _lines_for(painting: Painting, old_size: Size) -> Iterator[Line]:
+    size = painting.size or old_size
+    # A map shrinks only after its tokens are placed, since that may bring them in from its edge.
+    roomy = max(size[0], old_size[0]), max(size[1], old_size[1])
+    first_size = roomy if painting.tokens else size
     if painting.size:
-        yield "map", f"{size[0]}x{size[1]}"
-    if painting.frame:
-        yield "map", "align " + " ".join(f"{100 * each:.4f}" for each in painting.frame)
-    if painting.remove_picture:
-        yield "map", "picture none"
+        yield "map", f"{first_size[0]}x{first_size[1]}"
     if painting.tails:
         yield "scale", str(painting.tails)
     for kind in (CLEAR, *TERRAIN, "unfog", "fog"):
@@ -109,6 +109,12 @@ def _lines_for(painting: Painting, size: Size) -> Iterator[Line]:
             yield (kind, area) if kind.endswith("fog") else ("terrain", f"{kind} {area}")
     for name, square in painting.tokens.items():
         yield "place", one_line(clean(f"{name}: {square or OFF}"))
+    if first_size != size:
+        yield "map", f"{size[0]}x{size[1]}"
+    if painting.frame:
+        yield "map", "align " + " ".join(f"{100 * each:.4f}" for each in painting.frame)
+    if painting.remove_picture:
+        yield "map", "picture none"
     if painting.hidden is not None:
         yield "map", "hide" if painting.hidden else "show"
 

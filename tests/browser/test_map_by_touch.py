@@ -204,7 +204,8 @@ def test_a_gm_paints_by_keyboard_and_looks_around_by_mouse(demo, browser_of):
     assert on_screen(gm, "E4") == pytest.approx((before[0] - 50, before[1]), abs=2)
     assert on_screen(gm, "F4")[0] - on_screen(gm, "E4")[0] < 70
     seen = api(demo, f"{thread}/map", name="Mira")
-    assert len(seen["fog"]) == 20 and "Lurker" in [each["name"] for each in seen["tokens"]]
+    assert len(seen["fog"]) == 20
+    assert "Lurker" in [each["name"] for each in seen["tokens"]]
 
 
 def test_without_a_script_there_is_a_picture_and_a_way_to_move(demo, browser_of):

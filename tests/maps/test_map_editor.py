@@ -56,6 +56,13 @@ def test_a_refused_save_says_why_and_changes_nothing(people, painting, why):
     assert gm.api("/threads/1/map").json == before
 
 
+def test_one_save_brings_a_token_in_and_shrinks_the_map(people):
+    gm, _ = people
+    gm.post("/map 6x4\n/place Mira: F1")
+    saved = send(gm, EDITOR, {"size": [3, 8], "tokens": {"Mira": "C8"}}).json
+    assert (saved["columns"], saved["rows"], saved["tokens"][0]["square"]) == (3, 8, "C8")
+
+
 def test_a_map_drawn_in_set_up_outlasts_another_save_and_is_there_at_the_start(people):
     gm, mira = people
     setup = gm.get("/games/1/fights/new?preset=set-piece")
