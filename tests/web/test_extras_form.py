@@ -105,7 +105,7 @@ def test_a_button_waits_until_it_has_something_to_do(table):
 def test_what_a_roll_is_for_never_changes_its_dice(table, words):
     form_of(table[1]).add("Roll").type("What for", words).post()
     (event,) = table[1].posts()[-1]["events"]
-    assert re.fullmatch(r"Mira rolled for .+: 1d20 \((\d+)\) = \1", event)
+    assert re.fullmatch(r"Mira rolled for .+: 1d20 \((\d+)\) = \1(\. Natural \1\.)?", event)
     assert words.split()[-1] in event
 
 

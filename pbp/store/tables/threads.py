@@ -148,6 +148,9 @@ class Draw(InThread):
         indexes = ((("thread", "number"), True),)
 
 
+Draw.add_index(Draw.thread, Draw.number, name="draw_hidden", where=Draw.secrecy.is_null(False))
+
+
 class Receipt(InThread):
     """The answer that a request got, for when it is sent again."""
 

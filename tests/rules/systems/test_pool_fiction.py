@@ -139,11 +139,11 @@ def test_the_next_round_opens_once_the_gm_has_narrated():
 
 def test_narrating_is_switched_in_play(site):
     gm, mira, _ = site.fight(CREW + "[pool]")
-    form_of(gm).choose("Narrate between rounds").post()
+    form_of(gm).of("As the GM").choose("Narrate between rounds").post()
     gm.post("/skip Mira, Old Tomás, Sable")
     assert "Waiting for the GM to tell how the round went." in mira.get("/threads/1").text
     assert "just write your post" in gm.write("/narrate The rain falls.").problem
-    form_of(gm).choose("Narrate between rounds").post()
+    form_of(gm).of("As the GM").choose("Narrate between rounds").post()
     assert gm.fight()["waiting_on"] == ["Mira", "Old Tomás", "Sable"]
 
 
