@@ -178,3 +178,10 @@ def test_memory_does_not_grow_with_the_book(site, monkeypatch, tmp_path):
         tracemalloc.stop()
     with ZipFile(tmp_path / "book.epub") as archive:
         assert peak < sum(each.file_size for each in archive.filelist if "story" in each.filename)
+
+
+def test_a_quote_has_no_mechanics_either(site):
+    gm, mira, _ = site.fight(DUEL)
+    mira.post("I lunge.\n/roll 2d6\n/ooc Sorry.\n/fact The tide turns.")
+    gm.post(gm.get("/threads/1/posts/2/quote").source + "\n\nIndeed.")
+    assert words(book_of(gm).story, "blockquote") == ["Mira: I lunge. The tide turns."]
