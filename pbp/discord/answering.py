@@ -64,7 +64,7 @@ def _answer_once(interaction: Interaction, settings: Settings) -> Answer | None:
     except Exception:
         log.exception("A Discord interaction could not be answered")
         why = "Something broke on the server. Tell the site’s host."
-    return Private(why, embeds=their_text("\n\n".join(interaction.typed.values())))
+    return Private(why, embeds=their_text(interaction.all_typed))
 
 
 def _finish(work: Future[Answer | None], interaction: Interaction, settings: Settings) -> None:

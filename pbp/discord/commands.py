@@ -32,6 +32,7 @@ COMMANDS = {
 _COMPONENTS: dict[str, Callable[[Asked], Answer]] = {
     ANSWER: panels.for_thread,
     "mover": panels.for_thread,
+    "threads": panels.which_thread,
     "write": forms.to_write,
     "move": forms.for_move,
     "again": forms.again,

@@ -70,6 +70,10 @@ class Interaction(Struct):
         return {each.custom_id: clean(each.value) for each in self.data.pieces() if each.value}
 
     @property
+    def all_typed(self) -> str:
+        return "\n\n".join(self.typed.values())
+
+    @property
     def picked(self) -> dict[str, list[str]]:
         return {each.custom_id: each.values for each in self.data.pieces() if each.values}
 

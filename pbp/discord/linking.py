@@ -14,7 +14,7 @@ from pbp.accounts import keys
 from pbp.common.lengths import MINUTE
 from pbp.common.refusal import Refusal
 from pbp.common.words import clean, fold, shortened
-from pbp.discord.answers import Modal, Private, labelled, link_button, text_box
+from pbp.discord.answers import Modal, Private, labelled, link_button, text_box, their_text
 from pbp.discord.asked import Asked
 from pbp.discord.interactions import User
 from pbp.notify import contacts, outbox
@@ -24,6 +24,7 @@ from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account, Session
 from pbp.store.tables.channels import Contact
 from pbp.store.tables.discord import DiscordLink
+from pbp.webhooks.discord import pings
 from pbp.webhooks.discord.protocol import PRIMARY, button, row
 
 LASTS = 15 * MINUTE
@@ -52,7 +53,7 @@ def begin(asked: Asked) -> Private:
         button("2. Enter the code", "code", PRIMARY),
     )
     says = "First link your pbp account, which you do only once. Get a code, and enter it here."
-    return Private(says, [steps])
+    return Private(says, [steps], their_text(asked.interaction.all_typed))
 
 
 def who_asked(secret: str) -> User | None:
@@ -119,6 +120,8 @@ def unlink(account: Account) -> None:
     with writing():
         if link := link_of(account):
             stop_direct_messages(account)
+            if pings.user_to_ping(account) == link.user:
+                pings.ask_for(account, "")
             keys.revoke(account, link.session_id)
 
 

@@ -2,11 +2,22 @@
 
 from collections.abc import Sequence
 
+from peewee import ModelSelect
+
 from pbp.common.refusal import Refusal
 from pbp.common.words import listing
 from pbp.deadlines.notified import note_seen
 from pbp.discord import offers
-from pbp.discord.answers import MOST_IN_EMBEDS, Private, cut, in_markdown, link_button, menu, option
+from pbp.discord.answers import (
+    MOST_IN_EMBEDS,
+    MOST_OPTIONS,
+    Private,
+    cut,
+    in_markdown,
+    link_button,
+    menu,
+    option,
+)
 from pbp.discord.asked import Asked
 from pbp.games import overview
 from pbp.games.seats import Visit, member_sees_thread
@@ -17,7 +28,7 @@ from pbp.store.tables.webhooks import RemoteThread
 from pbp.threads.telling import tell
 from pbp.threads.visibility import Shown, secret_notes, shown_between
 from pbp.webhooks.discord.messages import html_of
-from pbp.webhooks.discord.protocol import ANSWER, Json, row
+from pbp.webhooks.discord.protocol import ANSWER, Json, button, row
 
 _LOOKS_BACK, _MOST_POSTS, _LATEST_POSTS = 30, 4, 2
 _LONGEST_HEADING, _LONGEST_POST, _SHORTEST_POST = 150, 4096, 1200
@@ -32,29 +43,37 @@ def thread_meant(asked: Asked, then: str) -> Visit | Private:
     """The button's, the channel's, or the only one that awaits them. Otherwise it asks which."""
     if asked.details:
         return asked.visit(asked.number(0))
-    games = overview.games_of(asked.me.id)
-    theirs = Thread.select(Thread.id, Thread.game, Thread.title).join(
-        Member, on=Member.game == Thread.game
-    )
-    theirs = theirs.where(
-        Member.account == asked.me.id, Member.game.in_(list(games)), member_sees_thread()
-    )
+    home = overview.home(asked.me.id)
     here = RemoteThread.select(RemoteThread.thread).where(
         RemoteThread.remote_id == asked.interaction.channel_id
     )
-    awaiting = [thread for _, thread in overview.home(asked.me.id).waiting]
-    recent = theirs.where(~Thread.is_archived).order_by(Thread.updated_at.desc()).limit(25)
-    threads = {each.id: each for each in (*awaiting, *recent) if each.game_id in games}
-    likely = list(theirs.where(Thread.id.in_(here))) or awaiting or list(threads.values())
-    if len(likely) == 1:
-        return asked.visit(likely[0].id)
-    if not likely:
+    likely = (
+        list(_threads_of(asked, home).where(Thread.id.in_(here)))
+        or [thread for _, thread in home.waiting]
+        or list(_threads_of(asked, home).limit(2))
+    )
+    return asked.visit(likely[0].id) if len(likely) == 1 else which_thread(asked, then)
+
+
+def which_thread(asked: Asked, then: str = ANSWER) -> Private:
+    home = overview.home(asked.me.id)
+    awaiting = [thread for _, thread in home.waiting if thread.game_id in home.games]
+    recent = _threads_of(asked, home).order_by(Thread.updated_at.desc()).limit(MOST_OPTIONS)
+    listed = []
+    for thread in dict.fromkeys([*awaiting, *recent]):
+        about = "Your move · " * (thread in awaiting) + home.games[thread.game_id].title
+        listed.append(option(thread.title, str(thread.id), about))
+    if not listed:
         raise Refusal("None of your games has a thread yet.")
-    listed = [
-        option(each.title, str(id), "Your move · " * (each in awaiting) + games[each.game_id].title)
-        for id, each in threads.items()
-    ]
     return Private("Which thread?", [row(menu(then, "Choose a thread", listed))])
+
+
+def _threads_of(asked: Asked, home: overview.Home) -> "ModelSelect[Thread]":
+    threads = Thread.select(Thread.id, Thread.game, Thread.title)
+    is_theirs = (Member.account == asked.me.id) & Member.game.in_(list(home.games))
+    return threads.join(Member, on=Member.game == Thread.game).where(
+        is_theirs, member_sees_thread(), ~Thread.is_archived
+    )
 
 
 def panel(asked: Asked, at: Visit, says: Sequence[str] = (), mover_key: str = "") -> Private:
@@ -70,7 +89,8 @@ def panel(asked: Asked, at: Visit, says: Sequence[str] = (), mover_key: str = ""
         "Earlier posts on the site hold secrets for you too." * (len(posts) > _MOST_POSTS),
     ]
     on_the_site = link_button("Open on the site", f"{asked.site}/threads/{at.thread.id}/unread")
-    rows = [*offers.rows_for(at, mover_key), row(*offers.write_button(at), on_the_site)]
+    others = [*offers.write_button(at), button("Another thread", "threads"), on_the_site]
+    rows = [*offers.rows_for(at, mover_key), row(*others)]
     return Private("\n".join(filter(None, lines)), rows, as_embeds(at, posts, asked.site))
 
 

@@ -80,9 +80,21 @@ def test_a_link_expires_and_guesses_at_a_code_run_out(site, discord, noon):
 def test_unlinking_on_the_site_ends_forms_that_are_open(site, discord):
     _, mira, _ = site.fight(DUEL)
     form = discord.linked(mira).command("write")
-    mira.get("/account/discord").submit("Unlink")
-    assert "First link" in form.send("Hello.").text
+    assert (
+        "Pings are on" not in mira.get("/account/discord").submit("Ping me").submit("Unlink").text
+    )
+    told = form.send("Hello.").text
+    assert ("First link" in told, "Hello." in told) == (True, True)
     assert len(mira.posts()) == 1
+
+
+def test_a_link_goes_with_its_account(site, discord):
+    _, mira, _ = site.fight(DUEL)
+    user = discord.linked(mira)
+    mira.get("/account/discord").submit("Ping me")
+    mira.get("/account").submit("confirm", confirm=mira.email)
+    assert user.id not in str(every_row())
+    assert "First link" in user.command("play").text
 
 
 def test_a_move_is_made_from_its_form_and_its_secret_stays_its_owners(site, discord):
@@ -100,7 +112,7 @@ def test_a_move_is_made_from_its_form_and_its_secret_stays_its_owners(site, disc
     assert mira.posts()[1]["text"] == "I *lunge*.\n\n/attack Ruel aim 13"
 
 
-@pytest.mark.parametrize("system", ["[duel]", "[pool]", "[wheel]", "[initiative]"])
+@pytest.mark.parametrize("system", ["[pool]\n[wheel]", "[initiative]"])
 def test_every_move_on_offer_opens_a_form(site, discord, system):
     fighters = [f'name = "{name}"\nadvantages = ["Quick"]' for name in ("Mira", "Kiko 🎲" * 6)]
     fighters += [f'name = "Thug {n}"\nnpc = true\nside = "Foes"' for n in (1, 2)]
@@ -108,7 +120,7 @@ def test_every_move_on_offer_opens_a_form(site, discord, system):
     gm, mira, _ = site.fight("\n[[fighter]]\n".join([system, *fighters]))
     for user in map(discord.linked, (gm, mira)):
         panel = user.command("play")
-        for label in set(panel.labels) - {"Open on the site"}:
+        for label in set(panel.labels) - {"Open on the site", "Another thread"}:
             opened = panel.press(label)
             assert isinstance(opened, Form) or "Just write" in opened.labels, opened.text
 
@@ -159,7 +171,7 @@ def test_someone_over_the_limit_or_out_of_the_game_gets_their_text_back(site, di
         told = form.send("My words.").text
         assert (why in told, "My words." in told) == (True, True)
     sam = discord.linked(site.guest(gm, "Sam", "spectator"))
-    assert sam.command("play").labels == ["Open on the site"]
+    assert sam.command("play").labels == ["Another thread", "Open on the site"]
     assert "Spectators" in sam.command("write").text
 
 
@@ -171,13 +183,15 @@ def test_safety_pauses_without_a_name_and_keeps_the_rest(site, discord):
 
 
 def test_with_several_threads_it_asks_which(site, discord):
-    gm, _, ruel = site.fight(DUEL)
+    gm, mira, ruel = site.fight(DUEL)
     gm.api("/games/1/threads", {"title": "Camp", "text": "Dusk."})
     gm.api("/games/1/threads", {"title": "Apart", "text": "Hush.", "members": [2]})
     asked = discord.linked(ruel).command("write")
     assert sorted(asked.labels) == ["Camp", "The salt quay"]
     asked.press("Camp").send("I sit.")
     assert ruel.posts(2)[-1]["text"] == "I sit."
+    awaited = discord.linked(mira).command("play")
+    assert "Hush." in awaited.press("Another thread").press("Apart").text
 
 
 def test_while_the_database_is_busy_the_answer_is_deferred(site, discord, monkeypatch):
