@@ -52,7 +52,10 @@ def check(
     except Refusal as refusal:
         if not (with_advice and any(refusals.is_move(before, segment) for segment in segments)):
             raise
-        refusal.args = (f"{refusal} {advice(before, posting.poster, posting.is_typed)}".strip(),)
+        if more := advice(before, posting.poster, posting.is_typed):
+            # A refusal that ends in an example has no full stop of its own.
+            stop = "" if str(refusal).rstrip("”)").endswith((".", "?", "!")) else "."
+            refusal.args = (f"{refusal}{stop} {more}",)
         raise
 
 

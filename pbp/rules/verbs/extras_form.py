@@ -13,13 +13,14 @@ from pbp.rules.verbs.move_form import Mover, Question, offer_of, question_for
 def extras(writer: Writer) -> list[Mover]:
     """Each is ticked by itself, so each is a `Mover` with one offer, named for its heading."""
     in_the_moves = {each.verb for each in options(writer.scene, writer.person)}
-    return [
+    offered = [
         _extra(name, verb, writer)
         for name, verb in THREAD_VERBS.items()
         if not (name in in_the_moves or _is_their_move(name, writer))
         and (writer.person.is_gm or not verb.gm_only)
         and verb.is_offered(writer)
     ]
+    return sorted(offered, key=lambda extra: extra.name == ThreadVerb.heading)  # "More" is last.
 
 
 def _is_their_move(verb: str, writer: Writer) -> bool:

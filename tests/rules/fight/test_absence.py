@@ -89,3 +89,8 @@ def test_the_round_is_rolled_when_the_last_pc_is_skipped_a_second_time():
     game.says("GM", "/resume")
     game.says("Mira", "Sorry, all!")
     assert (game["pool"]["round"], game["waiting_on"]) == (3, ["Mira"])
+
+
+def test_advice_starts_a_new_sentence_after_a_refusal_that_ends_in_an_example():
+    said = Game("[pool]", CREW).refuses("Mira", "/lend")
+    assert "/lend Mira to Ben. " in said
