@@ -222,3 +222,20 @@ def test_an_altered_export_is_cleaned_or_refused(table):
     new = move(gm, altered(export, b"<p>Harm", hostile), {})
     html = gm.posts(new.threads["The salt quay"])[-1]["html"]
     assert html.startswith("<img><p>Harmless.")
+
+
+@pytest.mark.parametrize(
+    ("table_name", "ahead"),
+    [("draw", ("number", "post")), ("record", ("number",))],
+)
+def test_an_export_cannot_hold_part_of_a_roll_still_to_be_made_here(table, table_name, ahead):
+    gm, mira, _ = table
+    mira.post("[[1d20]]")
+    export = export_of(gm)
+    lines = files_in(export)["move.jsonl"].splitlines(keepends=True)
+    last = [each for each in lines if each.startswith(f'["{table_name}"'.encode())][-1]
+    row = json.loads(last)[1]
+    added = json.dumps([table_name, row | {name: row[name] + 5 for name in ahead}])
+    game = gm.api("/games", {"title": "Empty"}).json["id"]
+    page = preview(gm, altered(export, last, f"{added}\n".encode() + last), "game.zip", game)
+    assert "has posts or rolls after its last" in page.submit("Import").problem

@@ -42,9 +42,11 @@ from pbp.store.tables.characters import Character, characters_of
 from pbp.store.tables.games import GM, Game, Member, members_of
 from pbp.store.tables.images import Image
 from pbp.store.tables.imports import EXPORT
+from pbp.store.tables.maps import MapVersion
+from pbp.store.tables.restores import RetiredSeal
 from pbp.store.tables.schedule import Notice
 from pbp.store.tables.sheet_layouts import SheetLayout
-from pbp.store.tables.threads import InThread, Post, Record, Revision, Thread
+from pbp.store.tables.threads import Draw, InThread, Post, Record, Revision, Thread
 from pbp.threads.roll_log import roll_log
 from pbp.threads.storing import headline_of
 from pbp.threads.telling import tell_parts
@@ -223,8 +225,8 @@ class MovedGame:
         fault = first_fault(log) or (len(log.draws) != thread.draws and "Its last draw is missing.")
         if fault:
             raise Refusal(f"The roll log of {quoted(thread.title)} does not verify. {fault}")
-        if Post.select().where(Post.thread == thread.id, Post.number > thread.version).exists():
-            raise Damaged(f"{quoted(thread.title)} has posts after its last")
+        if _has_rows_ahead(thread):
+            raise Damaged(f"{quoted(thread.title)} has posts or rolls after its last")
         if at.scene.fight:
             fight_summary(at.scene.fight, at.map)  # It can be shown.
 
@@ -270,6 +272,22 @@ class MovedGame:
         refresh_banner(game.id)
         characters.refresh_portraits(game.id)
         living.note_change(game.id)
+
+
+def _has_rows_ahead(thread: Thread) -> bool:
+    """They would be taken for part of a post or a roll that is made here later."""
+    lasts = (
+        *(
+            (each, thread.version)
+            for each in (Post.number, Record.number, Draw.post, MapVersion.post)
+        ),
+        *((each, thread.draws) for each in (Draw.number, Post.draw)),
+        (RetiredSeal.draw, thread.draws + 1),
+    )
+    return any(
+        column.model.select().where(column.model.thread == thread.id, column > last).exists()
+        for column, last in lasts
+    )
 
 
 def _go_on_with(thread: Thread) -> None:
