@@ -18,6 +18,8 @@ from support.exports import (
 )
 from support.tour import picture
 
+from pbp.writing.spoilers import veiled_html
+
 TALK = [message(1, ANA, "*Rain* on the roof, café"), message(2, BEN, "He is ||the killer||.")]
 
 
@@ -80,6 +82,49 @@ def test_replies_embeds_and_discords_own_markup(gm):
         "@Ana [u]now[/u] :d20:\n> said\n\nnot said \\|\\| so",
         "https://a.test/x",
         "see\n\n```\n/roll 1d6\n```",
+    ]
+
+
+def test_what_discord_covered_stays_covered_and_nothing_else_is(gm):
+    said = [
+        "Open ||```\nsecret\n```||",
+        "> [Reply to](<https://discord.com/channels/1/7/1>): @Ana\n> cut ||off\nOpen ||secret||",
+        "~~~\nOpen ||secret||\n~~~",
+        "Open ||https://a.test/secret||",
+    ]
+    run = ["```\nOpen", "||secret||", "```x```"]
+    messages = [message(n, ANA, each) for n, each in enumerate(said, 1)]
+    messages += [message(10 + n, BEN, each, minutes=900 + n) for n, each in enumerate(run)]
+    imported(gm, channel(messages))
+    seen = [veiled_html(post["html"]) for post in gm.posts(2)]
+    assert [("Open" in each, "secret" in each) for each in seen] == [(True, False)] * 5
+
+
+def test_underlining_holds_links_code_and_lines(gm):
+    said = message(1, ANA, "__a `b`\nhttps://a.test/x__ _c_ </roll:12> <a:d20:5> <#5> <t:0:R>")
+    imported(gm, channel([said, message(2, BEN, "So.", reference={"messageId": said["id"]})]))
+    words = "/roll :d20: #channel 1 Jan 1970, 00:00 UTC"
+    assert gm.get("/threads/2").soup.select_one("article u a")["href"] == "https://a.test/x"
+    assert texts(gm) == [
+        f"[u]a `b`\nhttps://a.test/x[/u] _c_ {words}",
+        f"> **Ana:** a b https://a.test/x c {words}\n\nSo.",
+    ]
+
+
+def test_a_dice_bots_answer_keeps_all_its_words_and_who_asked(gm):
+    fields = [{"name": "\u200b", "value": "Hit"}, {"name": "Prone", "value": ""}]
+    roll = {"author": {"name": "Vex attacks"}, "fields": fields, "footer": {"text": "Orc: 3/7"}}
+    song = {"title": "Subscribe", "url": "https://www.video.test/watch?v=1"}
+    said = [
+        message(1, DICE_BOT, "", embeds=[roll], interaction={"name": "roll", "user": ANA}),
+        message(2, DICE_BOT, "```ansi\n\x1b[2;31m17\x1b[0m\n```"),
+        message(3, proxied("Vex"), "https://video.test/1", embeds=[song]),
+    ]
+    imported(gm, channel(said))
+    assert texts(gm) == [
+        "*Ana used /roll*\n\n> Vex attacks\n> Hit\n> Prone\n> Orc: 3/7",
+        "```\n17\n```",
+        "https://video.test/1",
     ]
 
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from pbp.common.refusal import Refusal
 from pbp.common.words import name_key, quoted
-from pbp.importing.chat.discord_markup import as_markdown
+from pbp.importing.chat.discord_markup import as_markdown, as_quote
 from pbp.importing.chat.spool import Channel, Message, Picture, Spool, Voice
 from pbp.importing.files import Files
 from pbp.importing.hidden import a_name
@@ -29,6 +29,7 @@ _PRIVATE = ("GuildPrivateThread", "DirectTextChat", "DirectGroupTextChat")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp)$", re.I)
 _ADDRESS = re.compile(r"https?://[^\s<>()]++")
 _PROXIED_REPLY = re.compile(r"\**\[\W*(?:Reply to|click to see)[^]]*\]\(https://[^)]*/([0-9]+)\)")
+_BLANK = " \n\u200b"
 _NOTICES = ("notice from Discord", "notices from Discord", "such as pins and joins")
 _LINKED = ("picture", "pictures", "since the export has no copy. Export with media, and zip it all")
 
@@ -62,7 +63,12 @@ class _Field(Struct):
     value: _Words = None
 
 
+class _Footer(Struct):
+    text: _Words = None
+
+
 class _Embed(Struct):
+    author: _Field | None = None
     title: _Words = None
     url: str | None = None
     description: _Words = None
@@ -70,6 +76,23 @@ class _Embed(Struct):
     image: _File | None = None
     images: list[_File] = []
     thumbnail: _File | None = None
+    footer: _Footer | None = None
+
+    @property
+    def words(self) -> str:
+        """A dice bot may put whose roll it is above the title, and hit points in the footer."""
+        lines = [self.author.name if self.author else "", self.title and f"**{self.title}**"]
+        lines.append(self.description)
+        for field in self.fields:
+            name, value = ((each or "").strip(_BLANK) for each in (field.name, field.value))
+            lines.append(f"**{name}:** {value}" if name and value else name or value)
+        lines.append(self.footer.text if self.footer else "")
+        return "\n".join(filter(None, lines))[:20_000]
+
+
+class _Command(Struct):
+    name: str
+    user: _User
 
 
 class _Sticker(Struct):
@@ -94,6 +117,7 @@ class _Message(_Body, rename="camel", kw_only=True):
     author: _User
     mentions: list[_User] = []
     reference: _Reference | None = None
+    interaction: _Command | None = None
     forwarded_message: _Body | None = None
 
 
@@ -138,9 +162,13 @@ def _add(message: _Message, channel: str, reader: "_Reader") -> None:
         return
     text = reader.text_of(message)
     if forwarded := message.forwarded_message:
-        text += "\n\n" + _as_quote("*Forwarded:*\n" + reader.text_of(forwarded))
+        text += "\n\n" + as_quote("*Forwarded:*\n" + reader.text_of(forwarded))
     if not (text.strip() or reader.pictures):
         return
+    if command := message.interaction:  # Nothing else says whose roll a bot answers.
+        text = (
+            f"*{literal(command.user.shown_name)} used /{literal(a_name(command.name))}*\n\n{text}"
+        )
     when = message.timestamp
     at = (when if when.tzinfo else when.replace(tzinfo=UTC)).timestamp()
     if not 0 < at < 2**33:
@@ -193,23 +221,17 @@ class _Reader:
         if reply := _PROXIED_REPLY.match(embed.description or ""):
             self.answers = reply[1]
             return ""
-        is_a_preview = not self._is_from_a_bot or bool(embed.url and embed.url in content)
+        is_a_preview = not self._is_from_a_bot or bool(embed.url and "://" in content)
         if is_a_preview:  # Of a link that the text has. Only a bare picture adds to that.
             shown = [] if embed.title or embed.description else [embed.image or embed.thumbnail]
         else:
             shown = [*embed.images[:10]] or [embed.image]
         for image in filter(None, shown):
             self._keep_picture(image.url or "", is_spoiler=is_a_preview and "||" in content)
-        lines = [f"**{embed.title}**" if embed.title else "", embed.description or ""]
-        lines += [f"**{each.name}:** {each.value}" for each in embed.fields if each.value]
-        text = as_markdown("\n".join(filter(None, lines))[:20_000], self._names)
-        return "" if is_a_preview or not text else _as_quote(text)
+        text = "" if is_a_preview else as_markdown(embed.words, self._names)
+        return text and as_quote(text)
 
     def _keep_picture(self, path: str, is_spoiler: bool) -> bool:
         if found := self.files.find(path, self.name):
             self.pictures.append(Picture(found, is_spoiler))
         return bool(found)
-
-
-def _as_quote(text: str) -> str:
-    return "> " + text.replace("\n", "\n> ")

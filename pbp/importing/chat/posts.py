@@ -22,7 +22,7 @@ MOST_PAUSE = 10 * 60
 MOST_IN_A_RUN, MOST_PICTURES = 8000, 20
 MOST_CHARACTERS = 40_000
 """A longer mail becomes several posts, so that each can still be edited."""
-_NOT_IN_AN_EXCERPT = re.compile(r"^>.*|[*`~]|\[/?u\]", re.M)
+_NOT_IN_AN_EXCERPT = re.compile(r"^>.*|[*`~]|\[/?u\]|\b_++|_++\b|\\(?=\W)", re.M)
 
 
 @dataclass
