@@ -29,6 +29,7 @@ _DECLARATION = re.compile(
     r'(?: <span class="actor">\((?P<actor>[^<]*)\)</span>)? (?P<body>.*)</div>',
     re.S,
 )
+_HTML_TAG = "<[^<>]*+>"
 _TYPED_VERB = re.compile(r"^[^/／]*[/／][^\W\d_]+[:.,!]?\s*")
 
 
@@ -159,7 +160,9 @@ def _without(tags: tuple[str, ...], text: str) -> str:
     if not tags:
         return text
     words = "|".join(re.escape(tag[1:]) for tag in tags)
-    return re.sub(rf" ?\(?[-+−–—](?:{words})\b(?:\([^()]*\))?[,)]*", "", text, flags=re.I)
+    # An HTML tag is kept or cut whole. Cutting into one could make safe HTML unsafe.
+    typed = rf" ?\(?[-+−–—](?:{words})\b(?:\((?:{_HTML_TAG}|[^()])*+\))?[,)]*"
+    return re.sub(f"({_HTML_TAG})|{typed}", r"\1", text, flags=re.I)
 
 
 def _joined(pieces: list[Piece]) -> Telling:

@@ -9,16 +9,21 @@ from zipfile import ZipFile
 
 import msgspec
 import pytest
+from bs4 import BeautifulSoup
 from support.exports import hand_over, imported, preview, taken_back, zipped
 from support.site import DUEL
 from support.tour import picture
 
 from pbp.games.moving.manifest import MOVED, STAYING
+from pbp.importing.moved.renumbering import Renumbering
+from pbp.importing.moved.safe_parts import safe_parts
 from pbp.rules.dice.log import RollLog, first_fault
 from pbp.store.database import connected
 from pbp.store.tables.cards_and_tables import StoredSpread
 from pbp.store.tables.every_table import TABLES
 from pbp.store.tables.threads import Thread
+from pbp.threads.telling import tell_parts
+from pbp.writing.parts import Part
 
 POOL = DUEL.replace("[duel]", "[pool]")
 OF_0_2_0 = Path(__file__).parents[1] / "releases" / "export-of-0.2.0.zip"
@@ -239,3 +244,14 @@ def test_an_export_cannot_hold_part_of_a_roll_still_to_be_made_here(table, table
     game = gm.api("/games", {"title": "Empty"}).json["id"]
     page = preview(gm, altered(export, last, f"{added}\n".encode() + last), "game.zip", game)
     assert "has posts or rolls after its last" in page.submit("Import").problem
+
+
+@pytest.mark.parametrize(
+    "words", ['<a title="+high(">)" onclick=a <b>x</b></a>', '<a href="javascript +high:a">x</a>']
+)
+def test_leaving_out_a_moves_tags_cannot_undo_the_cleaning_of_its_html(words):
+    html = f'<div class="move move-gamble"><span class="verb">gamble</span> <p>{words}</p></div>'
+    parts = safe_parts([Part("gamble", "/gamble x", html)], Renumbering())
+    told = "".join(each.html + each.story for each in tell_parts(parts, "", ("+high",)).pieces)
+    assert ">x<" in told
+    assert not BeautifulSoup(told, "html.parser").select("[onclick], [href^='javascript:']")
