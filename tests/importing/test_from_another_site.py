@@ -255,3 +255,10 @@ def test_leaving_out_a_moves_tags_cannot_undo_the_cleaning_of_its_html(words):
     told = "".join(each.html + each.story for each in tell_parts(parts, "", ("+high",)).pieces)
     assert ">x<" in told
     assert not BeautifulSoup(told, "html.parser").select("[onclick], [href^='javascript:']")
+
+
+def test_a_fight_that_could_not_be_recapped_is_refused(site):
+    gm, _, _ = site.fight(POOL)
+    export = altered(export_of(gm), rb"\"name\":\"Mira\"", rb"\"name\":\"Mara\"")
+    game = gm.api("/games", {"title": "Empty"}).json["id"]
+    assert "damaged" in preview(gm, export, "game.zip", game).submit("Import").problem

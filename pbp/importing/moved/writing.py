@@ -31,6 +31,7 @@ from pbp.importing.moved.safe_parts import safe_parts
 from pbp.importing.moved.survey import Survey
 from pbp.importing.summary import Summary
 from pbp.rules.dice.log import first_fault
+from pbp.rules.fight.recap import recap
 from pbp.rules.fight.summary import summary as fight_summary
 from pbp.rules.sheets.layout import Layout, checked_layout
 from pbp.store.deletable import Deletable
@@ -227,8 +228,9 @@ class MovedGame:
             raise Refusal(f"The roll log of {quoted(thread.title)} does not verify. {fault}")
         if _has_rows_ahead(thread):
             raise Damaged(f"{quoted(thread.title)} has posts or rolls after its last")
-        if at.scene.fight:
-            fight_summary(at.scene.fight, at.map)  # It can be shown.
+        if at.scene.fight:  # It can be shown.
+            fight_summary(at.scene.fight, at.map)
+            recap(at.scene.fight, seen=at.map)
 
     def show(self) -> None:
         game_id = self._job.game_id
