@@ -111,6 +111,10 @@ def close_other_sessions(account: Account, keep: str) -> None:
     _close((Session.account == account.id) & others)
 
 
+def close_all_sessions(account: Account) -> None:
+    _close(Session.account == account.id)
+
+
 def api_tokens(account: Account) -> list[Session]:
     mine = (Session.account == account.id) & (Session.kind == "api")
     return list(Session.select().where(mine).order_by(Session.id))

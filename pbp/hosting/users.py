@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pbp.accounts import accounts, keys
 from pbp.common.refusal import Refusal
 from pbp.store.locks import writing
-from pbp.store.tables.accounts import Account, Session
+from pbp.store.tables.accounts import Account
 from pbp.writing.short_fields import an_email
 
 
@@ -38,5 +38,5 @@ def set_admin(account: Account, is_admin: bool) -> None:
 def sign_out(account: Account) -> None:
     """Ends browsers' sessions, API tokens, calendar links, and links that are not yet used."""
     with writing():
-        Session.delete().where(Session.account == account.id).execute()
+        keys.close_all_sessions(account)
         accounts.end_unused_links(account)

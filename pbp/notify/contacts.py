@@ -42,6 +42,13 @@ def add(
             _mute(account, muted_channels(account) - {channel})
 
 
+def move(contact: Contact, address: str) -> None:
+    """The same place has a new address. What waits for it goes there. Call inside `writing()`."""
+    if known := Contact.get_or_none(channel=contact.channel, address=address):
+        drop(known)
+    contact.change(address=address, next_try=0)
+
+
 def drop(contact: Contact) -> None:
     """What was still to go there goes by mail, unless something else reaches them."""
     with writing():

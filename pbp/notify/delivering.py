@@ -10,7 +10,7 @@ from peewee import ModelSelect
 
 from pbp import limits
 from pbp.common import clock
-from pbp.common.lengths import DAY, MINUTE
+from pbp.common.lengths import DAY, HOUR, MINUTE
 from pbp.deadlines.notified import note_notified
 from pbp.notify import contacts, outbox
 from pbp.notify.alerts import Alert, alert_for
@@ -31,6 +31,8 @@ AT_ONCE = 256
 BATCH = 200
 LEASE = 2 * MINUTE
 TRIED_FOR = DAY
+MAILED_AFTER = HOUR
+"""How long a service that is down may keep a notice from someone who has turned mail off."""
 _at_the_database = threading.Semaphore(4)
 """Many threads may wait on the network, but they must not take all of the connections."""
 
@@ -174,16 +176,31 @@ def _note_sent(contact: Contact, bundle: list[Delivery], alert: Alert | None) ->
 
 
 def _note_failure(contact: Contact, bundle: list[Delivery], failure: NotDelivered) -> None:
-    since, now = min(each.created_at for each in bundle), clock.now()
     if failure.is_gone:
         contacts.drop(contact)
         return
+    # Time spent waiting for quiet hours to end, or for a digest, is not time spent failing.
+    failing_since, now = min(each.due_at for each in bundle), clock.now()
+    next_try = now + max(failure.wait, back_off(failing_since))
+    is_down = next_try > failing_since + MAILED_AFTER
+    is_too_old = is_down and now > min(each.created_at for each in bundle) + TRIED_FOR
     if failure.is_temporary:
-        contact.change(next_try=now + max(failure.wait, back_off(since)))
-    if not failure.is_temporary or now > since + TRIED_FOR:
+        contact.change(next_try=next_try)
+    if not failure.is_temporary or is_too_old:
         contact.change(failure=failure.reason)
         _remove(bundle)
         outbox.mail_instead(bundle)
+    elif is_down:
+        _mail_meanwhile(contact, failure)
+
+
+def _mail_meanwhile(contact: Contact, failure: NotDelivered) -> None:
+    """The notices stay queued for the contact too."""
+    if unmailed := list(Delivery.select().filter(contact=contact.id, replaces_mail=True)):
+        contact.change(failure=failure.reason)
+        outbox.mail_instead(unmailed)
+        for each in unmailed:
+            each.change(replaces_mail=False)
 
 
 def _remove(bundle: list[Delivery]) -> None:

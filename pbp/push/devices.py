@@ -51,9 +51,9 @@ def add(session: Session, subscription: Subscription, user_agent: str, settings:
                 "Turn one off on your account page."
             )
         keys, label = as_json(subscription.keys), _name_of(user_agent) or session.label
-        contacts.add(account, PUSH, subscription.endpoint, keys, label or "A browser", session)
         for each in replaced:
-            contacts.drop(each)
+            contacts.move(each, subscription.endpoint)
+        contacts.add(account, PUSH, subscription.endpoint, keys, label or "A browser", session)
 
 
 def remove(account: Account, endpoint: str) -> None:

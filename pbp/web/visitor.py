@@ -99,7 +99,9 @@ def confirmed_account(password: str) -> Account:
 
 def form_token() -> str:
     """Derived from the cookie, so that it lasts as long as the session and no longer."""
-    if not g.get("secret"):
+    # An error page may come without `recognise` having read the cookie, and must not replace it.
+    g.secret = g.get("secret") or request.cookies.get(COOKIE, "")
+    if not g.secret:
         set_secret(keys.new_secret())
     return keys.digest_of(f"form:{g.secret}")[:32]
 

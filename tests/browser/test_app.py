@@ -14,6 +14,12 @@ pytestmark = pytest.mark.browser
 SUBSCRIBE = "PushManager.prototype.subscribe = async () => ({ toJSON: () => (%s) })"
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map((each) => [each.body, each.data.url])"""
+STORED = "Object.keys(localStorage).join()"
+# It waits for the worker's own handler, as the browser would.
+RENEW = """async () => {
+    const event = new Event("pushsubscriptionchange");
+    await new Promise((done) => dispatchEvent(Object.assign(event, { waitUntil: done })));
+}"""
 KEPT = "async () => (await (await caches.match('/threads/1'))?.text()) ?? ''"
 
 
@@ -71,7 +77,15 @@ def test_one_tap_and_a_whisper_reaches_the_lock_screen(browser_of, demo, look):
         page.goto("/account")
         expect(page.locator("#notifications")).to_contain_text("this device")
         look(page, "push-account")
+        worker, renewed = page.context.service_workers[0], service.device()
+        worker.evaluate(f"() => {{ {SUBSCRIBE % json.dumps(renewed.subscription)} }}")
+        worker.evaluate(RENEW)
+        api(page, demo, "GM", "/threads/1/posts", {"text": "/whisper Mira\nStill there?"})
+        eventually(renewed.pushes)
         page.get_by_role("button", name="Turn off").click()
+        expect(page.get_by_role("button", name="Turn on notifications")).to_be_visible()
+        worker.evaluate(RENEW)
+        page.reload()
         expect(page.get_by_role("button", name="Turn on notifications")).to_be_visible()
 
 
@@ -145,4 +159,33 @@ def test_the_device_forgets_someone_who(browser_of, demo, how):
         laptop.wait_for_url("**said=signed-out")
     page.goto("/")
     eventually(lambda: not page.evaluate(KEPT))
-    assert "draft:" not in page.evaluate("Object.keys(localStorage).join()")
+    if how == "is signed out elsewhere":
+        assert "draft:" in page.evaluate(STORED)
+        page.goto(demo["people"][other(demo)]["login"])
+    eventually(lambda: "draft:" not in page.evaluate(STORED))
+
+
+def test_an_unsent_draft_outlasts_a_session_that_ran_out(browser_of, demo):
+    page = signed_in(browser_of, demo)
+    page.goto("/threads/1")
+    eventually(lambda: page.evaluate(KEPT))
+    page.context.clear_cookies()
+    page.locator("#text").fill("Written on the train")
+    page.goto("/sign-in")
+    eventually(lambda: page.evaluate("localStorage.keptFor") == "")
+    page.goto(demo["people"]["Mira"]["login"])
+    page.goto("/threads/1")
+    expect(page.locator("#text")).to_have_value("Written on the train")
+
+
+def test_an_old_page_or_an_error_page_forgets_nothing(browser_of, demo):
+    page = browser_of(base_url=demo["url"])
+    page.goto("/sign-in")
+    page.request.get(demo["people"]["Mira"]["login"])
+    page.goto("/threads/1")
+    eventually(lambda: page.evaluate(KEPT))
+    for go in (page.go_back, lambda: page.goto("/static/gone.css")):
+        go()
+        assert page.get_attribute("body", "data-who") == ""
+        page.evaluate("import(document.querySelector('[data-app]').dataset.app).then(() => {})")
+        assert page.evaluate(KEPT)

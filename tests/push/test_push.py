@@ -11,8 +11,9 @@ from support.site import DUEL, allow_private
 from support.smtp import eventually
 
 from pbp import limits, worker
-from pbp.accounts import addresses
+from pbp.accounts import accounts, addresses
 from pbp.health.push_checks import push as doctor
+from pbp.hosting import users
 from pbp.push.encryption import encrypt
 from pbp.store.database import connected
 from pbp.store.tables.channels import Contact
@@ -250,6 +251,79 @@ def test_a_device_stops_getting_pushes(site, phone_of, how):
     gm.post("/whisper Ruel\nHush.")
     site.tick()
     assert not phone.pushes()
+
+
+def test_a_renewed_subscription_keeps_what_waits_and_the_choice_of_channels(site, phone_of):
+    _, mira, ruel = begun(site)
+    old = turn_on_in_browser(ruel, phone_of.device())
+    mira.post(MOVE)
+    new = turn_on_in_browser(ruel, phone_of.device())
+    site.tick()
+    assert (old.tries, len(new.pushes())) == (0, 1)
+    ruel.api("/me/channels", {"channels": ["mail"]}, "PUT")
+    turn_on_in_browser(ruel, phone_of.device())
+    assert ruel.api("/me/channels").json["channels"] == ["mail"]
+
+
+def test_what_waits_for_someone_whom_the_host_signs_out_goes_by_mail(site, phone_of):
+    _, mira, ruel = begun(site)
+    phone_of(ruel, ["push"])
+    mira.post(MOVE)
+    with connected():
+        users.sign_out(accounts.account_at(ruel.email))
+    assert len(ruel.mail()) == 1
+
+
+def test_mail_stands_in_once_while_a_service_is_down(site, phone_of, later):
+    _, mira, ruel = begun(site)
+    phones = [phone_of(ruel, ["push"]) for _ in range(2)]
+    for phone in phones:
+        phone.answers = [(503, {})] * 9
+    mira.post(MOVE)
+    mails = []
+    for hours in (0, 0.1, 1, 1, 1):
+        later(hours)
+        site.tick()
+        mails.append(len(ruel.mail()))
+    assert mails == [0, 0, 1, 0, 0]
+    phones[0].answers = []
+    later(1.1)
+    site.tick()
+    assert len(phones[0].pushes()) == 1
+
+
+def test_one_failure_after_quiet_hours_is_soon_tried_again(site, phone_of, later):
+    _, mira, ruel = begun(site)
+    phone = phone_of(ruel)
+    phone.answers = [(503, {})]
+    ruel.api("/me", {"quiet_hours": ["11:00", "20:00"]}, "PATCH")
+    mira.post(MOVE)
+    for hours in (0, 8, 0.01):
+        later(hours)
+        site.tick()
+    assert (phone.tries, len(phone.pushes())) == (2, 1)
+
+
+@pytest.mark.parametrize("removed_from", ["game", "thread", None])
+def test_a_queued_push_is_not_sent_to_someone_who_was_removed(site, phone_of, removed_from):
+    gm, _, ruel = begun(site)
+    ids = {each["name"]: each["id"] for each in gm.api("/games/1").json["members"]}
+    plot = {"title": "The plot", "text": "Dusk.", "members": [ids["Mira"], ids["Ruel"]]}
+    thread = gm.api("/games/1/threads", plot).json["id"]
+    phone = phone_of(ruel)
+    gm.post("/whisper Ruel\nHush.", thread)
+    if removed_from == "game":
+        gm.api(f"/games/1/members/{ids['Ruel']}", method="DELETE")
+    elif removed_from == "thread":
+        gm.api(f"/threads/{thread}/members", {"members": [ids["Mira"]]}, "PUT")
+    site.tick()
+    assert len(phone.pushes()) == (not removed_from)
+
+
+def test_a_missing_file_does_not_sign_a_device_out(site):
+    _, mira, _ = begun(site)
+    assert mira.client.get("/static/gone.js").status_code == 404
+    assert mira.client.get("/account/push").status_code == 200
 
 
 def test_a_new_seat_has_push_and_a_deleted_account_has_none(site, phone_of):

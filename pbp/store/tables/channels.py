@@ -25,7 +25,7 @@ class Contact(Row):
     next_try = BigIntegerField(default=0)
     """Nothing is sent before this: a worker is sending, or the last try failed."""
     failure = TextField(null=True)
-    """Why the last notice was given up on. Null once one gets through."""
+    """Why the last notice was given up on, or left to mail. Null once one gets through."""
 
     class Meta:
         indexes = ((("channel", "address"), True),)

@@ -75,8 +75,8 @@ def service_worker() -> Response:
 
 @routes.get("/account/push")
 def how_to_subscribe() -> Response:
-    visitor.signed_in()
-    return jsonify(key=vapid.public_key(), csrf_token=visitor.form_token())
+    is_on = bool(my_notifications().this_one)
+    return jsonify(key=vapid.public_key(), csrf_token=visitor.form_token(), is_on=is_on)
 
 
 @routes.post("/account/push")

@@ -4,11 +4,18 @@ const { who } = document.body.dataset;
 const workers = navigator.serviceWorker;
 const thread = document.getElementById("posts")?.dataset;
 const isCopy = "copy" in document.body.dataset;
+// Back may show a page from before they signed in, and a site whose database is down knows nobody.
+const isOld = isCopy || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+const knowsWhoIsHere = !isOld && (who || !document.querySelector("[data-error-page]"));
 
-async function forget() {
+// An unsent draft is nowhere else, so it outlasts a session that ends without its writer's say.
+function forgetOthersDrafts() {
   for (const key of Object.keys(localStorage)) {
     if (key.startsWith("draft:") && !key.startsWith(`draft:${who}:`)) localStorage.removeItem(key);
   }
+}
+
+async function forget() {
   await self.caches?.delete("kept");
   const worker = await workers?.getRegistration();
   for (const shown of (await worker?.getNotifications?.().catch(() => null)) ?? []) shown.close();
@@ -59,7 +66,8 @@ function keepThread(worker) {
 }
 
 try {
-  if (!isCopy && localStorage.keptFor !== who) {
+  if (knowsWhoIsHere && localStorage.keptFor !== who) {
+    if (who) forgetOthersDrafts();
     if (localStorage.keptFor) await forget();
     localStorage.keptFor = who;
   }

@@ -96,7 +96,8 @@ async function openAt(url) {
 }
 
 async function subscribeAgain() {
-  const { key, csrf_token } = await (await fetch("/account/push")).json();
+  const { key, csrf_token, is_on } = await (await fetch("/account/push")).json();
+  if (!is_on) return; // Turning a device off leaves the browser's own subscription in place.
   const { endpoint, keys } = (await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key })).toJSON();
   await fetch("/account/push", { method: "POST", body: new URLSearchParams({ endpoint, ...keys, csrf_token }) });
 }
