@@ -56,7 +56,7 @@ def test_a_stranger_asks_joins_and_changes_their_password(
         look(gale, f"{kind}-account")
         change = gale.locator("form[action='/account/password']")
         send(change, "Set password", present_password=PASSWORD, password="another password")
-        assert "password is set" in gale.get_by_role("status").inner_text()
+        assert "password is set" in gale.locator(".note[role=status]").inner_text()
         gale.goto("/admin")
         send(gale, "Run every check")
         gale.get_by_text("sound and up to date").wait_for()

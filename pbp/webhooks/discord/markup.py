@@ -185,7 +185,7 @@ class _Reader(HTMLParser):
             self._line.words.append(_Word(" · ", ()))
         elif tag == "a" and given.get("href", "").startswith(("/", "http")):
             address = self._site + given["href"] if given["href"][0] == "/" else given["href"]
-            self._link = quote(address, safe="%/:?#@!$&'()*+,;=~")
+            self._link = quote(address, safe="%/:?#@!$&'*()+,;=~")
             if len(self._link) <= _LONGEST_LINK:
                 self._open[-1] = (tag, ("[", f"](<{self._link}>)"))
 
