@@ -4,6 +4,7 @@ from pbp.common.value import as_json
 from pbp.deleting.listing import list_as_deleted, tell_others
 from pbp.games.seats import Forbidden, Seat, Visit
 from pbp.images import image_access
+from pbp.notify import outbox
 from pbp.search.indexing import index_again
 from pbp.store.tables.deletions import Deletion
 from pbp.store.tables.images import ImageUse
@@ -28,6 +29,8 @@ def delete_prose(stale: Visit, number: int) -> None:
         left += [Part(part.kind, "", "", part.secret, part.place) for part in asides]
         post.revise(thread, parts=as_json(left), deleted=True)
         index_again(post)
+        if at.seat.game.has_webhooks:
+            outbox.withdraw(thread, number)
         meanwhile = "Until then, you can read and copy your words."
         writer = (each for each in at.readers if each.id == post.author_id)
         tell_others(at.seat, writer, f"the prose of your post {where}", meanwhile)

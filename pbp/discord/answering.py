@@ -24,6 +24,10 @@ log = logging.getLogger(__name__)
 PATIENCE, PATIENCE_WHEN_BEHIND = 1.5, 0.05
 """Seconds to wait for the work. Requests queue, so behind a late one the rest wait much less."""
 LAST_PING = "discord_ping"
+_BUSY = (
+    "The site is busy, and this message will change when it has dealt with your form. "
+    "If it has not changed in 15 minutes, look at /play before you send your words again."
+)
 _PAUSES = (1, 2, 5, 15, 30, 60, 120, 240)
 """Seconds between tries at a late answer. Discord takes one for 15 minutes."""
 _working, _finishing = ThreadPoolExecutor(8), ThreadPoolExecutor(32)
@@ -41,6 +45,9 @@ def respond(interaction: Interaction, settings: Settings) -> Json | None:
     _overdue.add(work)
     work.add_done_callback(_overdue.discard)
     work.add_done_callback(lambda _: _finishing.submit(_finish, work, interaction, settings))
+    # Until the database has their words, the only copy that would outlast a crash is Discord's.
+    if theirs := their_text(interaction.all_typed):
+        return Private(_BUSY, embeds=theirs).response()
     return {"type": 5, "data": {"flags": ONLY_FOR_THEM}}
 
 

@@ -24,7 +24,7 @@ COMMANDS = {
     "play": Command("See where your game stands, and make your move", panels.for_thread),
     "write": Command("Write a post, with any declarations in it", forms.to_write),
     "link": Command("Link your Discord account to your pbp account", linking.begin),
-    "unlink": Command("Stop playing from this Discord account", linking.end),
+    "unlink": Command("Stop playing from this Discord account, and being pinged", linking.end),
     "connect": Command(
         "For a GM: send a game’s posts to this channel", connecting.offer, connecting.WHO_MAY
     ),

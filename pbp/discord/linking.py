@@ -94,8 +94,11 @@ def finish(asked: Asked) -> Private:
 
 
 def _link(account: Account, user: User, asked: Asked) -> None:
+    wants_pings = bool(pings.user_to_ping(account))
     for each in filter(None, [account, asked.account]):
         unlink(each)
+    pings.stop_for(user.id)
+    pings.ask_for(account, user.id if wants_pings else "")
     name = shortened(clean(user.username)) or user.id
     session = Session.get(digest=keys.digest_of(keys.open_session(account, "discord")))
     DiscordLink.add(account=account.id, session=session.id, user=user.id, name=name)
@@ -127,6 +130,8 @@ def unlink(account: Account) -> None:
 
 def end(asked: Asked) -> Private:
     if not asked.account:
-        return Private("This Discord account is not linked.")
+        was_pinged = pings.stop_for(asked.interaction.sender.id)
+        stopped = " This site will no longer ping you." * was_pinged
+        return Private(f"This Discord account is not linked.{stopped}")
     unlink(asked.account)
     return Private("You are unlinked. Use /link if you want to play from here again.")

@@ -129,6 +129,14 @@ def announce(thread: Thread) -> None:
         )
 
 
+def withdraw(thread: Thread, post: int) -> None:
+    """Queue a deleted post's removal from Discord, behind any part of it that is on its way."""
+    now, is_discords = clock.now(), Webhook.service == "discord"
+    which = {"thread": thread.id, "post": post, "is_withdrawal": True}
+    for webhook in Webhook.select(Webhook.id).where(Webhook.game == thread.game_id, is_discords):
+        Announcement.add(webhook=webhook.id, created_at=now, due_at=now, **which)
+
+
 def answer(email: str, account_id: int | None, what: Answer, invited: Member | None = None) -> None:
     """Without an account, the answer shows no game. With `invited`, a reply to it can join."""
     to = {"email": email, "account": account_id, "member": invited and invited.id}

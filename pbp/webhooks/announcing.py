@@ -11,8 +11,9 @@ from pbp.store.database import connected
 from pbp.store.locks import writing
 from pbp.store.site import site_address
 from pbp.store.tables.threads import Thread
-from pbp.store.tables.webhooks import Announcement, RemoteThread, Webhook
+from pbp.store.tables.webhooks import Announcement, RemoteMessage, RemoteThread, Webhook
 from pbp.threads.visibility import shown_between
+from pbp.webhooks.discord import withdrawing
 from pbp.webhooks.http_calls import CallFailed, call
 from pbp.webhooks.payload import Destination, News, Step
 from pbp.webhooks.services import SERVICES
@@ -52,7 +53,7 @@ def _send_oldest(webhook_id: int, settings: Settings) -> bool:
         is_ours = (Announcement.id == leased.id) & (Announcement.due_at == leased.due_at)
         if Announcement.select().where(is_ours).exists():
             if step:
-                _note_result(webhook, leased.thread_id, destination, failure)
+                _note_result(webhook, leased, destination, failure)
             if step and step.unsent and not failure:
                 leased.change(unsent=step.unsent, due_at=clock.now())
             else:
@@ -93,6 +94,8 @@ def _lease_oldest(webhook_id: int) -> Announcement | None:
 
 
 def _next_step(announcement: Announcement, webhook: Webhook, settings: Settings) -> Step | None:
+    if announcement.is_withdrawal:
+        return withdrawing.prepare(announcement) if webhook.failure != GONE else None
     at = clocks_visit(Thread.get_by_id(announcement.thread_id))
     is_wanted = webhook.failure != GONE and webhook.only_thread in (None, at.thread.id)
     if not is_wanted or not sees_thread(at.seat, at.thread):
@@ -105,15 +108,17 @@ def _next_step(announcement: Announcement, webhook: Webhook, settings: Settings)
 
 
 def _note_result(
-    webhook: Webhook, thread_id: int, destination: Destination, failure: CallFailed | None
+    webhook: Webhook, leased: Announcement, destination: Destination, failure: CallFailed | None
 ) -> None:
     webhook.change(failure=None if not failure else GONE if failure.is_gone else str(failure))
     if destination.rests_for:  # One more, since part of this second has gone.
         webhook.change(rests_until=clock.now() + min(LONGEST_REST, destination.rests_for + 1))
+    place = {"thread": leased.thread_id, "webhook": webhook.id}
+    if destination.message_id:
+        sent = {"remote_id": destination.message_id, "remote_thread": destination.remote_thread}
+        RemoteMessage.add(**place, **sent, post=leased.post)
     if destination.remote_thread:
-        row = RemoteThread.insert(
-            thread=thread_id, webhook=webhook.id, remote_id=destination.remote_thread
-        )
+        row = RemoteThread.insert(**place, remote_id=destination.remote_thread)
         row.on_conflict(
             conflict_target=[RemoteThread.thread, RemoteThread.webhook],
             preserve=[RemoteThread.remote_id],

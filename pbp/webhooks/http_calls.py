@@ -35,6 +35,8 @@ class Request:
     gone: Container[int] = ()
     """The statuses after which the service wants no more calls at this address."""
     method: str = "POST"
+    path: str = ""
+    """It is added to the path of the address."""
 
 
 class Answer(NamedTuple):
@@ -97,7 +99,8 @@ def call(typed_url: str, request: Request, allows_private: bool) -> Answer:
             cut_off = threading.Timer(2 * TIMEOUT, _disconnect, [sock])
             cut_off.start()
             try:
-                path = (url.path or "/") + (query and f"?{query}")
+                path = url.path.rstrip("/") + request.path if request.path else url.path or "/"
+                path += query and f"?{query}"
                 connection.request(request.method, path, request.body or None, headers)
                 with connection.getresponse() as response:
                     status, wait = response.status, _wait_asked(response.headers)

@@ -99,6 +99,8 @@ class Destination:
     """Where the service keeps this thread's posts. If a service changes it, that is stored."""
     rests_for: int = 0
     """A service sets this to the seconds for which it must now be left alone."""
+    message_id: str = ""
+    """A service that can remove a message sets this to the id of the one that it sent."""
 
 
 class Step(NamedTuple):

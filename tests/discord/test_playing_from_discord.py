@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from support.discord import MANAGES_WEBHOOKS, Deferred, Form, code_for
+from support.discord import MANAGES_WEBHOOKS, Deferred, Form, Message, code_for
 from support.rows import every_row
 from support.site import DUEL, WHEEL
 
@@ -86,6 +86,26 @@ def test_unlinking_on_the_site_ends_forms_that_are_open(site, discord):
     told = form.send("Hello.").text
     assert ("First link" in told, "Hello." in told) == (True, True)
     assert len(mira.posts()) == 1
+
+
+def test_someone_whose_id_another_person_typed_can_stop_the_pings(site, discord):
+    gm, mira, ruel = site.fight(DUEL)
+    user = discord.user()
+
+    def ask(person):
+        return person.get("/account/discord").submit("user", user=user.id)
+
+    def are_pinging():
+        return ["Pings are on" in each.get("/account/discord").text for each in (gm, mira)]
+
+    ask(gm)
+    assert "no longer ping you" in user.command("unlink").text
+    assert are_pinging() == [False, False]
+    ask(gm), ask(mira)
+    asked = user.command("link")
+    asked.press("2. Enter the code").send(code_for(mira, asked))
+    assert are_pinging() == [False, True]
+    assert "linked to another account" in ask(ruel).problem
 
 
 def test_a_link_goes_with_its_account(site, discord):
@@ -199,13 +219,17 @@ def test_while_the_database_is_busy_the_answer_is_deferred(site, discord, monkey
     user = discord.linked(mira)
     form = user.command("write")
     monkeypatch.setattr(answering, "PATIENCE", 0.01)
+    kinds = []
     for act in (lambda: form.send("Late."), lambda: user.command("write")):
         with ThreadPoolExecutor(1) as apart, connected(), writing():
             if site.settings.is_on_postgres:
                 db.execute_sql("LOCK TABLE kept_answer")
             waiting = apart.submit(act).result(timeout=20)
-            assert isinstance(waiting, Deferred)
-        told = waiting.result()
+            # A form's words stay in Discord meanwhile, in case the server is stopped.
+            assert isinstance(waiting, Deferred) or "Late." in waiting.text
+            kinds.append(type(waiting))
+        told = Deferred(user).result()
+    assert kinds == [Message, Deferred]
     assert mira.posts()[-1]["text"] == "Late."
     monkeypatch.setattr(answering, "PATIENCE", 30)
     assert isinstance(told.press("Open the form"), Form)

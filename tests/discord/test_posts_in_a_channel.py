@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
-from support.discord import OPENAPI, check_against_openapi
+from support.discord import CHANNEL, OPENAPI, check_against_openapi
 from support.site import DUEL, WHEEL
 from support.tour import picture
 
@@ -95,6 +95,23 @@ def test_a_retry_repeats_no_part_even_after_an_edit(table, discord, noon):
     assert words_in(sent) == text.split()
 
 
+def test_a_deleted_post_leaves_the_channel_and_no_other_does(table, discord, noon):
+    gm, mira, _ = table
+    discord.script = [(400, {"code": 220001}, {})]  # It is a forum.
+    mira.post("rude " * 900)
+    mira.post("Polite.")
+    assert len(discord.channel()) == 4
+    discord.script = [(404, {"code": 10008}, {}), (429, {"retry_after": 9}, {})]
+    gm.get("/threads/1/posts/2/delete").submit("Delete the prose")
+    for seconds, removed in ((0, []), (8, []), (2, ["3", "4"])):
+        noon.shift(seconds)
+        assert discord.channel() == []
+        assert [(each.method, each.path, each.query) for each in discord.taken] == [
+            ("DELETE", f"/webhooks/1/a-token/messages/{id}", {"thread_id": CHANNEL})
+            for id in removed
+        ]
+
+
 def test_a_spent_limit_is_waited_out_before_the_next_post(table, discord, noon):
     discord.script = [(200, {}, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"})]
     for text, seconds, arrives in (("One", 0, ["One"]), ("Two", 2, []), ("Six", 1, ["Two", "Six"])):
@@ -110,8 +127,9 @@ def test_a_name_that_discord_refuses_still_looks_the_same(table, discord, name):
     assert message["username"].replace("\u200a", "").translate({0xFF03: "#", 0xFF20: "@"}) == name
 
 
-def test_the_words_still_arrive_if_the_name_or_the_pictures_are_refused(table, discord):
-    discord.script = [(400, {"code": 50035, "errors": {"username": {}}}, {}), (413, {}, {})]
+@pytest.mark.parametrize("refusal", [(413, {}, {}), (400, {"code": 20009}, {})])
+def test_the_words_still_arrive_if_the_name_or_the_pictures_are_refused(table, discord, refusal):
+    discord.script = [(400, {"code": 50035, "errors": {"username": {}}}, {}), refusal]
     table[1].post(f"Look. ![]({upload(table[1], '/games/1/images')['path']})")
     (message,) = discord.channel()
     assert re.match(r"\*\*Mira\*\*\nLook\..*on the site", message["content"], re.S)

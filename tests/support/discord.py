@@ -136,7 +136,8 @@ class Discord:
         call.body = json.loads(raw) if raw else None
         assert re.fullmatch(r"DiscordBot \(https?://\S+, \d[\w.]+\)", headers["User-Agent"])
         check_against_openapi(method, call.path, call.query, call.body)
-        if call.path.startswith("/webhooks/") or call.path.endswith("/messages"):
+        is_a_message = call.path.startswith("/webhooks/") or call.path.endswith("/messages")
+        if is_a_message and method != "DELETE":
             check_limits(call.body)
             assert [each["filename"] for each in call.body.get("attachments", ())] == [*call.files]
         self.tried += 1
@@ -159,9 +160,11 @@ class Discord:
                 return self.webhooks
             self.webhooks.append({"id": "2", "token": "the-apps", "application_id": APP})
             return self.webhooks[-1]
+        if call.method == "DELETE":
+            return {}
         if call.path.endswith("/@original"):
             self.late.put(call.body)
-        return {"id": call.body.get("recipient_id", "1"), "channel_id": CHANNEL}
+        return {"id": call.body.get("recipient_id", str(self.tried)), "channel_id": CHANNEL}
 
     def send(self, interaction, signed_at=None, key=KEY):
         body, timestamp = json.dumps(interaction).encode(), str(signed_at or int(time.time()))
@@ -307,7 +310,7 @@ def stand_in(site):
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())
 
-        do_GET = do_POST = do_PUT = do_PATCH = answer
+        do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
         def log_message(self, *_):
             pass

@@ -121,7 +121,7 @@ MOVED: dict[type[Row], Columns] = {
 STAYING = {
     "They are of this site, or of its accounts": "SiteValue Account Session Link Tally Contact "
     "Alias KeptAnswer Receipt JoinRequest Webhook Announcement RemoteThread DiscordLink "
-    "DiscordPing SharedPortrait",
+    "DiscordPing SharedPortrait RemoteMessage",
     "They are one person's own": "Bookmark SavedDraft",
     "They are mail, and other notices": "Notice Delivery Sent ReplyKey Received ProviderId "
     "SentNotice Skip",

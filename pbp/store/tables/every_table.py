@@ -26,7 +26,7 @@ from pbp.store.tables.sheet_changes import SheetChange
 from pbp.store.tables.sheet_layouts import SheetLayout
 from pbp.store.tables.site import SiteValue, Tally
 from pbp.store.tables.threads import Appearance, Draw, Post, Receipt, Record, Revision, Thread
-from pbp.store.tables.webhooks import Announcement, RemoteThread, Webhook
+from pbp.store.tables.webhooks import Announcement, RemoteMessage, RemoteThread, Webhook
 
 TABLES = [
     *(SiteValue, Account, Session, Game, Member, Character, Link, Tally),
@@ -35,7 +35,7 @@ TABLES = [
     *(Contact, Delivery),
     *(SavedDraft, KeptAnswer),
     *(Alias, Sent, ReplyKey, Received, ProviderId, SentNotice),
-    *(Webhook, Announcement, RemoteThread),
+    *(Webhook, Announcement, RemoteThread, RemoteMessage),
     *(Image, ImageUse, Note, JoinRequest, SheetChange, SheetLayout, SearchText),
     *(StoredDeck, StoredSpread, StoredTable),
     *(DiscordLink, DiscordPing, SharedPortrait),

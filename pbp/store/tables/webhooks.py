@@ -35,6 +35,20 @@ class Announcement(InThread):
     due_at = BigIntegerField(index=True)
     unsent = TextField(default="")
     """For a post that goes in parts, those that are left. Empty until the first has gone."""
+    is_withdrawal = BooleanField(default=False)
+    """The post has been deleted, so what was sent of it is to be removed."""
+
+
+class RemoteMessage(InThread):
+    """A message in Discord that holds some of a post."""
+
+    webhook = ForeignKeyField(Webhook, on_delete="CASCADE")
+    post = IntegerField()
+    remote_id = TextField()
+    remote_thread = TextField(null=True)
+
+    class Meta:
+        indexes = ((("thread", "post"), False),)
 
 
 class RemoteThread(InThread):

@@ -9,7 +9,7 @@ from pbp.deadlines.hours import Hours
 from pbp.games.seats import Visit
 from pbp.store.locks import writing
 from pbp.store.tables.accounts import Account
-from pbp.store.tables.discord import DiscordPing
+from pbp.store.tables.discord import DiscordLink, DiscordPing
 from pbp.store.tables.schedule import waits_in
 
 MOST_IN_A_MESSAGE = 40
@@ -30,9 +30,17 @@ def ask_for(account: Account, typed: str) -> None:
             "on Developer Mode under Settings, Advanced. Then choose Copy User ID on your profile."
         )
     with writing():
+        if DiscordLink.select().where(DiscordLink.user == user, DiscordLink.account != account.id):
+            raise Refusal("That Discord user is linked to another account. Enter your own ID.")
         DiscordPing.delete().where(DiscordPing.account == account.id).execute()
         if user:
             DiscordPing.add(account=account.id, user=user)
+
+
+def stop_for(user: str) -> bool:
+    """Whichever accounts gave this ID, since anyone can type one. False if none had."""
+    with writing():
+        return bool(DiscordPing.delete().where(DiscordPing.user == user).execute())
 
 
 def newly_awaited(at: Visit, post: int) -> dict[str, bool]:

@@ -18,7 +18,8 @@ from pbp.webhooks.payload import Destination, News, Step
 
 # The codes in Discord's errors.
 _UNKNOWN_CHANNEL, _THREAD_IS_LOCKED, _NEEDS_A_THREAD = 10003, 160005, 220001
-_TOO_LARGE = 413
+_REFUSED, _TOO_LARGE = 400, 413
+_AN_ID = re.compile("[0-9]{1,30}")
 _LOOK_ALIKES = str.maketrans("@#:`", "＠＃꞉ˋ")
 
 
@@ -58,12 +59,12 @@ def _send(body: Json, files: Sequence[File], title: str, destination: Destinatio
         _send_to_its_thread(body, files, title, destination)
     except CallFailed as failure:
         failure.wait = protocol.wait_after(failure)
-        if files and failure.status == _TOO_LARGE:
-            text = f"{body['content']}\n-# Its pictures are on the site."
-            _send(body | {"content": text}, (), title, destination)
-        elif "username" in body and "username" in said_in(failure.body).errors:
+        if "username" in body and "username" in said_in(failure.body).errors:
             name = escaped(shortened(body.pop("username"), 25))
             _send(body | {"content": f"**{name}**\n{body['content']}"}, files, title, destination)
+        elif files and failure.status in (_REFUSED, _TOO_LARGE):
+            text = f"{body['content']}\n-# Its pictures are on the site."
+            _send(body | {"content": text}, (), title, destination)
         else:
             raise
 
@@ -83,7 +84,7 @@ def _send_to_its_thread(
             _send_to_its_thread(body, files, title, destination)
         elif code == _NEEDS_A_THREAD:
             opened = _post(body | {"thread_name": shortened(title, 50)}, files, destination)
-            is_an_id = re.fullmatch("[0-9]{1,30}", opened.channel_id)
+            is_an_id = _AN_ID.fullmatch(opened.channel_id)
             destination.remote_thread = opened.channel_id if is_an_id else None
         else:
             raise
@@ -102,4 +103,6 @@ def _post(body: Json, files: Sequence[File], destination: Destination) -> Said:
     request = Request(*protocol.encoded(whole, destination.site, files), query, gone=[401, 404])
     answer = destination.send(request)
     destination.rests_for = answer.wait
-    return said_in(answer.body)
+    said = said_in(answer.body)
+    destination.message_id = said.id if _AN_ID.fullmatch(said.id) else ""
+    return said
