@@ -1,7 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo new-demo test test-browser test-install lint
+# These run whole servers, weeks of play or large sites.
+SLOW := tests/hosting tests/cli/test_running.py tests/docs/test_hosting_pages.py \
+	tests/mail/incoming/test_pipe_lmtp_and_imap.py tests/store/test_costs.py \
+	tests/deadlines/test_a_month.py tests/deadlines/test_fair_clocks.py \
+	tests/deleting/test_deleting.py tests/book/test_valid_books.py
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 -m "not browser and not install"
+
+.PHONY: demo new-demo test test-slow test-browser test-install lint
 
 demo: .venv/.run
 	@$(BIN)/pbp demo --open --keep .demo
@@ -11,7 +18,10 @@ new-demo:
 	@$(MAKE) --no-print-directory demo
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 -m "not browser and not install"
+	$(PYTEST) $(addprefix --ignore=,$(SLOW))
+
+test-slow: .venv/.dev
+	$(PYTEST) $(SLOW)
 
 # Needs Chromium, chromedriver, WebKitWebDriver and Xvfb on the PATH.
 test-browser: .venv/.dev

@@ -161,7 +161,7 @@ def _without(tags: tuple[str, ...], text: str) -> str:
         return text
     words = "|".join(re.escape(tag[1:]) for tag in tags)
     # An HTML tag is kept or cut whole. Cutting into one could make safe HTML unsafe.
-    typed = rf" ?\(?[-+−–—](?:{words})\b(?:\((?:{_HTML_TAG}|[^()])*+\))?[,)]*"
+    typed = rf" ?\(?[-+−–—](?:{words})\b(?:\((?>(?:{_HTML_TAG}|[^()])*)\))?[,)]*"
     return re.sub(f"({_HTML_TAG})|{typed}", r"\1", text, flags=re.I)
 
 

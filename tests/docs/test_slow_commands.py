@@ -30,6 +30,7 @@ MADE_SMALL = {
     "python tests/bench/maps.py": "python tests/bench/maps.py 1",
     "python tests/bench/map_frames.py": "python tests/bench/map_frames.py 10",
     "python tests/bench/importing.py": "python tests/bench/importing.py 200",
+    "MONTH_FIGHTS=40": "MONTH_FIGHTS=1",
     "FUZZ_TIMES=100 pytest": "FUZZ_TIMES=1 pytest -m 'not install'",
     "store_release.py": "store_release.py --collect-only",  # It writes into the checkout.
 }

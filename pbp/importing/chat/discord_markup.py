@@ -25,7 +25,9 @@ _INLINE_PATTERNS = {
 }
 _ANY_INLINE = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _INLINE_PATTERNS.items())
 _INLINE = re.compile(_ANY_INLINE, re.S | re.M)
-_QUOTE_OR_INLINE = re.compile(rf"(?P<quote>^>>> .*|(?:^> [^\n]*+\n?)++)|{_ANY_INLINE}", re.S | re.M)
+_QUOTE_OR_INLINE = re.compile(
+    rf"(?P<quote>^>>> .*|(?>(?:^> [^\n]*+\n?)+))|{_ANY_INLINE}", re.S | re.M
+)
 _QUOTE_MARK = re.compile(r"\A>>> |^> ", re.M)
 _LANGUAGE_OR_COLOUR = re.compile(r"\A[\w+#-]{0,20}+\n|\x1b\[[0-9;]*+m")
 _MAY_DIFFER = re.compile(r"[<>`]|__|\|\||-# |~~~")
