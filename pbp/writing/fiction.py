@@ -22,7 +22,7 @@ _FACES = {
     "m(_ _)m": r"\(_ _\)",
     "~*~*~": r"(?:~\*){2,}",
 }
-_MAY_BE_IN_A_WORD = re.compile(r"_|\*(?<=[^\s*]\*)\**+[^\s*]|\*\*\*|\*[-.^]")
+_MAY_BE_IN_A_WORD = re.compile(r"_|\*(?:(?<=\w\*)\*?\w|\*\*|(?<=[(^~]\*)|[-.^]++\*)")
 _FACE = re.compile("|".join(_FACES.values()))
 _ASIDE = re.compile(r"\]\((?=[\w ,'’!?-]{0,200}+\))")
 # In scripts that are written without spaces, emphasis is always inside a run of letters.

@@ -31,8 +31,9 @@ class QuotedNotice(NamedTuple):
 
 def lines_with_markers_apart(body: str) -> list[Line]:
     """The body's lines, with each of our markers on a line of its own."""
-    whole = _MARKER.sub(lambda found: TOP_MARKER if found["top"] else END_MARKER, body)
-    lines = [read_line(source) for source in whole.split("\n")]
+    if "[" in body:  # Each marker starts with one, and the search is slow.
+        body = _MARKER.sub(lambda found: TOP_MARKER if found["top"] else END_MARKER, body)
+    lines = [read_line(source) for source in body.split("\n")]
     run_in = _lines_with_inline_markers(lines)
     if not run_in:
         return lines

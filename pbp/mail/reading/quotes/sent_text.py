@@ -36,6 +36,8 @@ class SentText:
 
     def holds(self, text: str) -> bool:
         """Whether we wrote these words, in much this order."""
+        if not self._lines:
+            return False
         words = _words(text)
         if len(words) < 2:
             return tuple(words) in self._lines
