@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 from flask import request
@@ -71,8 +72,9 @@ def posts_html(at: Visit, posts: list[Shown], read: ReadPosts) -> Markup:
 def _draw(key: bytes) -> str:
     drawing = _read_drawing(key)
     telling = tell_parts(drawing.post.parts, drawing.post.byline, drawing.tags)
-    template = templates().get_template("threads/posts.html")
-    return template.render(msgspec.structs.asdict(drawing), telling=telling, hue_of=hue_of)
+    macros: Any = templates().get_template("threads/posts.html").module
+    hue = hue_of(drawing.post.character or 0)
+    return str(macros.article(telling, hue, *msgspec.structs.astuple(drawing)))
 
 
 _kept = lru_cache(maxsize=1024)(_draw)
