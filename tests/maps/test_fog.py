@@ -170,3 +170,10 @@ def test_a_player_sees_their_own_pc_in_the_fog_and_nothing_beside_it(site, first
     assert (seen["slow"], seen["moves"][0]["free"]) == ([], {})
     assert kiko.api("/threads/1/map").json["tokens"] == []
     assert "G2" not in kiko.get("/threads/1").text
+
+
+def test_a_gms_move_with_a_check_is_public_while_it_is_in_sight(site):
+    gm, mira = site.fight(FIGHT)
+    gm.post("/map 8x6\n/fog E1:H6\n/terrain opposed B2\n/place Sable: A2")
+    gm.post("/move Sable: B2 with Swim")
+    assert "Sable checked Swim" in mira.posts()[-1]["events"][0]

@@ -50,8 +50,8 @@ class Untold:
     """The map as it was before each change."""
     moves: dict[str, int] = field(default_factory=dict)
     """The cost of each /move, by its token's name."""
-    gms_lines: list[int] = field(default_factory=list)
-    """The places of the lines that may name what is hidden."""
+    gms_lines: dict[int, bool] = field(default_factory=dict)
+    """The places of the lines that may name what is hidden, and whether each rolls in the open."""
 
 
 def change_map(posting: Posting, new: Map | None, is_a_beats: bool = False) -> None:
@@ -62,10 +62,10 @@ def change_map(posting: Posting, new: Map | None, is_a_beats: bool = False) -> N
     _set_map(posting, new, is_a_beats)
 
 
-def note_line(posting: Posting) -> None:
+def note_line(posting: Posting, rolls_openly: bool = False) -> None:
     """For each declaration that changes the map."""
     if posting.poster.is_gm:
-        posting.notes(Untold).gms_lines.append(posting.place)
+        posting.notes(Untold).gms_lines[posting.place] = rolls_openly
 
 
 def tell_changes(posting: Posting) -> None:
@@ -82,9 +82,9 @@ def tell_changes(posting: Posting) -> None:
         told = changes_in_words(seen_by_players(untold.before[0]), seen_by_players(now), moves)
         if told or (untold.gms_lines and not has_secrets):
             posting.tell(" ".join(told) or "The map is as it was.")
-    for posting.place in untold.gms_lines if has_secrets else ():
-        hide_line(posting, with_all_it_does=True)
-    untold.before, untold.moves, untold.gms_lines = [], {}, []
+    for posting.place, rolls_openly in untold.gms_lines.items() if has_secrets else ():
+        hide_line(posting, with_all_it_does=not rolls_openly)
+    untold.before, untold.moves, untold.gms_lines = [], {}, {}
 
 
 def _set_map(posting: Posting, new: Map | None, is_a_beats: bool = False) -> None:

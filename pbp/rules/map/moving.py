@@ -124,7 +124,7 @@ def move(posting: Posting, mover: Fighter, segment: Segment) -> str:
     skill = None if found[3] is None else read_skill(posting, mover, found[3])
     cost = _cost(ground, mover, goal, reach_left(posting.scene.fight, mover.name), bool(skill))
     arrive = partial(_arrive, posting, mover, goal, cost)
-    note_line(posting)
+    note_line(posting, rolls_openly=bool(skill))
     if skill:
         _refuse_check_out_of_sight(posting, mover, goal)
         plan_check(posting, mover, skill, on_success=arrive)
