@@ -140,7 +140,14 @@ def test_a_player_taps_a_move_under_a_wheel_and_keeps_their_words(demo, browser_
     mira = opened(browser_of, demo, "Mira", "/threads/1", has_touch=True, color_scheme="dark")
     fingers, said = Fingers(mira), mira.locator(".map-says")
     api(demo, "/threads/1/posts", {"text": FORD})
-    mira.locator("#text").fill("I wade in.")  # The open page gets the map, and then its script.
+
+    def type_meanwhile(route):
+        """So the open page gets the map and its script, and keeps its older form."""
+        news = route.fetch()
+        mira.locator("#text").fill("I wade in.")
+        route.fulfill(response=news)
+
+    mira.route("**/news?*", type_meanwhile, times=1)
     expect(mira.locator("#map")).to_be_visible(timeout=15_000)
     mira.get_by_role("link", name="Open the map").click()
     expect(said).to_have_text("Mira is at A2, with 5 tails left. Tap where they go.")

@@ -131,7 +131,7 @@ async function askForNews() {
   const hasRest = Boolean(page.getElementById("title"));
   if (hasRest) showRest(page, mayTakeDraft);
   // If the server's draft was not adopted, clear `state` so that the next poll sends it again.
-  const isUpToDate = !hasRest || (mayTakeDraft && !isUnsaved());
+  const isUpToDate = !hasRest || (mayTakeDraft && !isUnsaved() && !inFlight);
   Object.assign(shown, { last, changes, state: isUpToDate ? state : "" });
   if (composer()) composer().elements.shown.value = last;
   watchUnread();

@@ -29,6 +29,7 @@ async function fillMoveExtra(token, square, skill) {
 
 // `reach` is the server's entry for the token. A move that the form cannot hold becomes a line in the box.
 async function writeMove(reach, square, skill) {
+  if (!shown.state) await catchUp(); // A map that came during a save is newer than the form.
   const pick = JSON.parse(byId("map").dataset.movers)[reach.token];
   const isEarlier = (line) => line.startsWith(reach.write);
   if (box().value.split("\n").some(isEarlier)) box().value = box().value.split("\n").filter((line) => !isEarlier(line)).join("\n");
