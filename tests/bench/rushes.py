@@ -61,7 +61,9 @@ def deadlines(server, person, smtp):
         fired = visit_until(Wait.select().where(Wait.wake_at <= began))
         early = smtp.received.value
         # At night, some from before the run are being held until the morning.
-        leaving = Notice.select().where(Notice.kind != "post", Notice.due_at > 0, ~Notice.is_held)
+        # The posts that are made meanwhile keep bringing notices of their own.
+        of_deadlines = Notice.kind.not_in(["post", "backlog"])
+        leaving = Notice.select().where(of_deadlines, Notice.due_at > 0, ~Notice.is_held)
         sent = visit_until(leaving)
     rate = (smtp.received.value - early) / (sent - fired)
     print(f"  {due:,} deadlines fired in {fired:.0f} s")
